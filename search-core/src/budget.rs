@@ -1,0 +1,233 @@
+//! Limits on a search, and the meter that enforces them.
+
+use core::fmt;
+use core::sync::atomic::{AtomicBool, Ordering};
+use core::time::Duration;
+
+use crate::OutOfMemory;
+
+/// A source of time: the operating system's, a hardware timer, or a fake one in a test.
+pub trait Clock: Sync {
+    /// The time since any fixed moment. It never goes back.
+    fn now(&self) -> Duration;
+}
+
+/// The operating system's monotonic clock.
+#[cfg(feature = "std")]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SystemClock;
+
+#[cfg(feature = "std")]
+impl Clock for SystemClock {
+    fn now(&self) -> Duration {
+        static ORIGIN: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
+        ORIGIN.get_or_init(std::time::Instant::now).elapsed()
+    }
+}
+
+/// Why a search ended before it had a full answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The budget's nodes were spent.
+    #[error("the node budget ran out")]
+    Nodes,
+    /// The budget's time was spent.
+    #[error("the time ran out")]
+    Time,
+    /// The answer lies beyond the budget's depth, or the search's own cap.
+    #[error("the depth limit was reached")]
+    Depth,
+    /// The budget's stop flag was set.
+    #[error("the search was interrupted")]
+    Interrupted,
+    /// The search needed more memory than it was given.
+    #[error("the memory ran out")]
+    Memory,
+    /// The game is outside what the search can handle: the wrong number of players, or a payoff beyond
+    /// [`Rules::max_payoff`](crate::Rules::max_payoff) or [`Value::MAX_PAYOFF`](crate::Value::MAX_PAYOFF).
+    #[error("the search cannot handle this game's number of players, or a payoff is beyond its `max_payoff`")]
+    Unsupported,
+}
+
+impl From<OutOfMemory> for Stop {
+    fn from(_: OutOfMemory) -> Self {
+        Self::Memory
+    }
+}
+
+/// How far a running search has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Nodes visited so far.
+    pub nodes: u64,
+}
+
+/// When a search must stop. The default sets no limit; with several, the first one reached ends the search.
+///
+/// ```
+/// let budget = search_core::Budget::unlimited().nodes(1_000_000).depth(12);
+/// assert_eq!(budget.depth_limit(), Some(12));
+/// ```
+#[derive(Clone, Copy, Default)]
+#[must_use]
+pub struct Budget<'a> {
+    nodes: Option<u64>,
+    depth: Option<u32>,
+    time: Option<(Duration, &'a dyn Clock)>,
+    stop: Option<&'a AtomicBool>,
+    progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+}
+
+impl<'a> Budget<'a> {
+    /// No limit at all.
+    pub fn unlimited() -> Self {
+        Self::default()
+    }
+
+    /// Visit at most this many nodes.
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Look at most this many plies ahead.
+    pub fn depth(self, plies: u32) -> Self {
+        Self { depth: Some(plies), ..self }
+    }
+
+    /// Take at most this long on `clock`, from the start of the search.
+    pub fn time(self, limit: Duration, clock: &'a dyn Clock) -> Self {
+        Self { time: Some((limit, clock)), ..self }
+    }
+
+    /// Stop soon after `flag` is set, from another thread, a signal or an interrupt.
+    pub fn stop_flag(self, flag: &'a AtomicBool) -> Self {
+        Self { stop: Some(flag), ..self }
+    }
+
+    /// Call `report` every few thousand nodes.
+    pub fn on_progress(self, report: &'a (dyn Fn(Progress) + Sync)) -> Self {
+        Self { progress: Some(report), ..self }
+    }
+
+    /// The limit on nodes.
+    pub fn node_limit(&self) -> Option<u64> {
+        self.nodes
+    }
+
+    /// The limit on depth.
+    pub fn depth_limit(&self) -> Option<u32> {
+        self.depth
+    }
+
+    /// The limit on time, with its clock.
+    pub fn time_limit(&self) -> Option<(Duration, &'a dyn Clock)> {
+        self.time
+    }
+
+    /// Starts spending.
+    pub fn start(&self) -> Meter<'a> {
+        let started = self.time.map_or(Duration::ZERO, |(_, clock)| clock.now());
+        Meter { budget: *self, nodes: 0, next_poll: 0, stride: 1, started, polled: started }
+    }
+}
+
+impl fmt::Debug for Budget<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Budget")
+            .field("nodes", &self.nodes)
+            .field("depth", &self.depth)
+            .field("time", &self.time.map(|(limit, _)| limit))
+            .finish_non_exhaustive()
+    }
+}
+
+/// A [`Budget`] being spent. A search calls [`tick`](Self::tick) at each node; depth is the search's own affair.
+#[derive(Clone, Debug)]
+pub struct Meter<'a> {
+    budget: Budget<'a>,
+    nodes: u64,
+    next_poll: u64,
+    /// Nodes between polls. It adapts, since a node may take nanoseconds or milliseconds.
+    stride: u64,
+    started: Duration,
+    polled: Duration,
+}
+
+impl<'a> Meter<'a> {
+    const LONGEST_STRIDE: u64 = 2048;
+    const POLL_PERIOD: Duration = Duration::from_micros(100);
+
+    /// Counts one node.
+    ///
+    /// # Errors
+    /// If the budget is spent. The node is then not counted, and later calls fail too.
+    #[inline(always)]
+    pub fn tick(&mut self) -> Result<(), Stop> {
+        if self.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        self.nodes += 1;
+        Ok(())
+    }
+
+    /// Counts nodes that were visited elsewhere, such as in a search run on [`rest`](Self::rest).
+    #[inline]
+    pub fn add(&mut self, nodes: u64) {
+        self.nodes = self.nodes.saturating_add(nodes);
+    }
+
+    /// The nodes counted so far.
+    #[inline]
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// The time since the start, if the budget has a clock.
+    pub fn elapsed(&self) -> Option<Duration> {
+        self.budget.time.map(|(_, clock)| clock.now().saturating_sub(self.started))
+    }
+
+    /// What is left, for a search within this one. It reports no progress of its own.
+    pub fn rest(&self) -> Budget<'a> {
+        let spent = self.elapsed().unwrap_or_default();
+        Budget {
+            nodes: self.budget.nodes.map(|limit| limit.saturating_sub(self.nodes)),
+            time: self.budget.time.map(|(limit, clock)| (limit.saturating_sub(spent), clock)),
+            progress: None,
+            ..self.budget
+        }
+    }
+
+    /// Looks at every limit now.
+    ///
+    /// # Errors
+    /// If the budget is spent.
+    #[cold]
+    pub fn poll(&mut self) -> Result<(), Stop> {
+        self.next_poll = self.nodes;
+        let node_limit = self.budget.nodes.unwrap_or(u64::MAX);
+        if self.nodes >= node_limit {
+            return Err(Stop::Nodes);
+        }
+        if self.budget.stop.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Stop::Interrupted);
+        }
+        let mut too_seldom = false;
+        if let Some((limit, clock)) = self.budget.time {
+            let now = clock.now();
+            if now.saturating_sub(self.started) >= limit {
+                return Err(Stop::Time);
+            }
+            too_seldom = now.saturating_sub(self.polled) > Self::POLL_PERIOD;
+            self.polled = now;
+        }
+        if let Some(report) = self.budget.progress {
+            report(Progress { nodes: self.nodes });
+        }
+        self.stride = if too_seldom { self.stride / 2 } else { self.stride * 2 }.clamp(1, Self::LONGEST_STRIDE);
+        self.next_poll = self.nodes.saturating_add(self.stride).min(node_limit);
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! The laws that every game obeys, checked along any line of play.
+//!
+//! [`Laws::check`] follows one line, chosen by a string of bytes, so a fuzzer and proptest drive the same laws. With
+//! the `proptest` feature one line makes a test: `Laws::of(MyGame).assert_hold()`.
+
+mod knowledge;
+#[cfg(feature = "proptest")]
+mod property;
+mod rules;
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::Debug;
+
+use crate::solve::Knowledge;
+use crate::{Notation, Rules};
+
+/// Returns a broken law's description from the enclosing function unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($description:tt)+) => {
+        if !$condition {
+            return Err(alloc::format!($($description)+));
+        }
+    };
+}
+use require;
+
+/// A law about the last position of a line, which is given with the moves that led to it.
+type Law<'a, R> = Box<dyn FnMut(&R, &[<R as Rules>::Move], &<R as Rules>::State) -> Result<(), String> + 'a>;
+
+/// A broken law, and the moves from the start that lead to where it breaks.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("after the moves {moves:?}: {description}")]
+#[non_exhaustive]
+pub struct Violation<M: Debug> {
+    /// The line of play.
+    pub moves: Vec<M>,
+    /// What should have held.
+    pub description: String,
+}
+
+/// A set of laws for one game. [`of`](Self::of) gives those of [`Rules`], and the other methods add more.
+#[must_use]
+pub struct Laws<'a, R: Rules> {
+    rules: R,
+    start: R::State,
+    laws: Vec<Law<'a, R>>,
+}
+
+impl<'a, R: Rules + 'a> Laws<'a, R> {
+    /// The laws of [`Rules`]: moves are legal, distinct and fit their list; exactly the finished games have none;
+    /// payoffs are within bounds; hashes are right; provided methods that were overridden still agree; and positions
+    /// recur only if the game says that they can.
+    pub fn of(rules: R) -> Self {
+        Self { start: rules.start(), rules, laws: Vec::new() }.law(rules::basics())
+    }
+
+    /// Follows lines from `start` instead of the game's own start.
+    pub fn starting_at(self, start: R::State) -> Self {
+        Self { start, ..self }
+    }
+
+    /// Adds a law of the game's own. It is called on each position of a line in turn, with the moves that led there.
+    pub fn law(mut self, law: impl FnMut(&R, &[R::Move], &R::State) -> Result<(), String> + 'a) -> Self {
+        self.laws.push(Box::new(law));
+        self
+    }
+
+    /// Adds: the two payoffs of a finished game sum to zero, as two-player searches need.
+    pub fn zero_sum(self) -> Self {
+        self.law(|rules, _, state| rules::zero_sum(rules, state))
+    }
+
+    /// Adds: moves and positions read back as they were written.
+    pub fn notation(self) -> Self
+    where
+        R: Notation,
+    {
+        self.law(|rules, _, state| rules::notation(rules, state))
+    }
+
+    /// Adds: `model`, played from its start, has the same turns, moves, move numbers and payoffs.
+    pub fn model<M: Rules<Move = R::Move> + 'a>(self, model: M) -> Self {
+        let start = model.start();
+        self.model_starting_at(model, start)
+    }
+
+    /// [`model`](Self::model), for laws [`starting_at`](Self::starting_at) the position that `start` stands for.
+    pub fn model_starting_at<M: Rules<Move = R::Move> + 'a>(self, model: M, start: M::State) -> Self {
+        self.law(rules::agrees_with(model, start))
+    }
+
+    /// Adds: positions with equal keys behave alike, and bounds, candidates and forced moves agree with a search that
+    /// knows only the rules, wherever that ends within `nodes`.
+    pub fn knowledge<K: Knowledge<R> + 'a>(self, knowledge: K, nodes: u64) -> Self
+    where
+        R: Clone,
+    {
+        let law = knowledge::agrees_with_search(self.rules.clone(), knowledge, nodes);
+        self.zero_sum().law(law)
+    }
+
+    /// Checks every law along one line. Each byte of `choices` picks a move, or two bytes where there are more than
+    /// 256; the line ends with the game or the bytes.
+    ///
+    /// # Errors
+    /// At the first law that is broken.
+    pub fn check(&mut self, choices: &[u8]) -> Result<(), Violation<R::Move>> {
+        let mut choices = choices.iter().map(|&byte| usize::from(byte));
+        let mut state = self.start.clone();
+        let mut moves = Vec::new();
+        loop {
+            if let Err(description) = self.laws.iter_mut().try_for_each(|law| law(&self.rules, &moves, &state)) {
+                return Err(Violation { moves, description });
+            }
+            let legal = self.rules.moves(&state);
+            let Some(low) = choices.next().filter(|_| !legal.is_empty()) else { return Ok(()) };
+            let high = if legal.len() > 256 { choices.next().unwrap_or(0) } else { 0 };
+            let mv = legal[(high << 8 | low) % legal.len()];
+            self.rules.play(&mut state, mv);
+            moves.push(mv);
+        }
+    }
+}

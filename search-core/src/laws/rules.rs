@@ -1,0 +1,143 @@
+//! The laws of `Rules` and `Notation`, and agreement with a model.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use super::require;
+use crate::hash::{Set, hash_of};
+use crate::{List, Notation, Player, Rules};
+
+pub(super) fn basics<R: Rules>() -> impl FnMut(&R, &[R::Move], &R::State) -> Result<(), String> {
+    let mut earlier = Set::default();
+    move |rules, line, state| {
+        if line.is_empty() {
+            earlier.clear();
+        }
+        let is_new = earlier.insert(state.clone());
+        require!(is_new || rules.can_repeat(), "a position recurs, but `can_repeat` is false");
+        require!(rules.hash(state) == rules.recomputed_hash(state), "the incremental hash differs from the recomputed");
+        let moves = listed_moves(rules, state)?;
+        turn_and_payoffs(rules, state, &moves)?;
+        for &mv in &moves {
+            playing(rules, state, mv)?;
+        }
+        for &mv in line.iter().rev().take(8).filter(|mv| !moves.contains(mv)) {
+            require!(!rules.is_legal(state, mv), "`is_legal` accepts {mv:?}, which is not listed");
+        }
+        Ok(())
+    }
+}
+
+fn listed_moves<R: Rules>(rules: &R, state: &R::State) -> Result<Vec<R::Move>, String> {
+    let mut moves = Vec::new();
+    let flow = rules.each_move(state, |mv| {
+        moves.push(mv);
+        ControlFlow::Continue(())
+    });
+    require!(flow.is_continue(), "`each_move` breaks though its visitor did not");
+    let capacity = R::List::<R::Move>::CAPACITY;
+    require!(moves.len() <= capacity, "{} moves do not fit a list of {capacity}", moves.len());
+    require!(*rules.moves(state) == *moves, "`moves` differs from `each_move`");
+    require!(rules.count_moves(state) == moves.len(), "`count_moves` differs from `each_move`");
+
+    let mut visits = 0;
+    let flow = rules.each_move(state, |_| {
+        visits += 1;
+        ControlFlow::Break(())
+    });
+    require!(moves.is_empty() || (visits == 1 && flow.is_break()), "`each_move` goes on after its visitor breaks");
+
+    let mut numbers = Set::default();
+    for (index, &mv) in moves.iter().enumerate() {
+        require!(!moves[..index].contains(&mv), "{mv:?} is listed twice");
+        let number = rules.move_number(mv);
+        require!(number.is_some() == rules.move_number(moves[0]).is_some(), "only some moves have numbers");
+        require!(number.is_none_or(|number| numbers.insert(number)), "{mv:?} shares its number with another move");
+    }
+    Ok(moves)
+}
+
+fn turn_and_payoffs<R: Rules>(rules: &R, state: &R::State, moves: &[R::Move]) -> Result<(), String> {
+    let side = rules.side_to_move(state);
+    require!(side.index() < rules.players().into(), "{side} has no seat");
+    if let Some(mover) = rules.turn(state) {
+        require!(!moves.is_empty(), "{mover} is to move but has no moves");
+        require!(side == mover, "`side_to_move` differs from `turn`");
+        require!(*rules.moves(&rules.view(state, mover)) == *moves, "{mover} has other moves in its own view");
+        return Ok(());
+    }
+    require!(moves.is_empty(), "a finished game has moves");
+    for who in (0..rules.players()).map(Player::new) {
+        let payoff = rules.payoff(state, who);
+        require!(
+            payoff.unsigned_abs() <= rules.max_payoff().unsigned_abs(),
+            "a payoff of {payoff} is beyond `max_payoff`"
+        );
+    }
+    Ok(())
+}
+
+fn playing<R: Rules>(rules: &R, state: &R::State, mv: R::Move) -> Result<(), String> {
+    let mut played = state.clone();
+    require!(rules.try_play(&mut played, mv).is_ok(), "{mv:?} is listed but not legal");
+    let after = rules.after(state, mv);
+    require!(after == played, "`after` differs from `play` for {mv:?}");
+    require!(hash_of(&after) == hash_of(&played), "equal states have different `Hash` after {mv:?}");
+    let mut restored = state.clone();
+    require!(rules.with_move(&mut restored, mv, |next| *next == played), "`with_move` differs from `play` for {mv:?}");
+    require!(restored == *state, "`with_move` does not undo {mv:?}");
+    Ok(())
+}
+
+pub(super) fn zero_sum<R: Rules>(rules: &R, state: &R::State) -> Result<(), String> {
+    if rules.turn(state).is_none() {
+        let sum: i64 = (0..rules.players()).map(|seat| i64::from(rules.payoff(state, Player::new(seat)))).sum();
+        require!(sum == 0, "the payoffs sum to {sum}");
+    }
+    Ok(())
+}
+
+pub(super) fn notation<R: Notation>(rules: &R, state: &R::State) -> Result<(), String> {
+    for mv in rules.moves(state) {
+        let text = rules.move_text(mv);
+        let read = rules.parse_move(state, &text);
+        require!(read == Ok(mv), "{mv:?} is written `{text}`, which reads as {read:?}");
+    }
+    if let Some(text) = rules.position_text(state) {
+        let read =
+            rules.parse_position(&text).map_err(|error| format!("the position `{text}` is unreadable: {error}"))?;
+        require!(read == *state, "the position `{text}` reads as another");
+    }
+    require!(!rules.diagram(state).is_empty(), "the diagram is empty");
+    Ok(())
+}
+
+pub(super) fn agrees_with<R: Rules, M: Rules<Move = R::Move>>(
+    model: M,
+    start: M::State,
+) -> impl FnMut(&R, &[R::Move], &R::State) -> Result<(), String> {
+    let mut twin = start.clone();
+    move |rules, line, state| {
+        match line.last() {
+            Some(&mv) => model.play(&mut twin, mv),
+            None => twin = start.clone(),
+        }
+        let (turn, expected_turn) = (rules.turn(state), model.turn(&twin));
+        require!(turn == expected_turn, "the turn is {turn:?}, but {expected_turn:?} in the model");
+        let (moves, expected) = (rules.moves(state), model.moves(&twin));
+        for &mv in moves.iter() {
+            require!(expected.contains(&mv), "{mv:?} is not a move in the model");
+            require!(rules.move_number(mv) == model.move_number(mv), "{mv:?} has another number in the model");
+        }
+        for mv in expected {
+            require!(moves.contains(&mv), "the model's move {mv:?} is missing");
+        }
+        for who in (0..rules.players()).map(Player::new).filter(|_| turn.is_none()) {
+            let (payoff, expected) = (rules.payoff(state, who), model.payoff(&twin, who));
+            require!(payoff == expected, "{who} gets {payoff}, but {expected} in the model");
+        }
+        Ok(())
+    }
+}

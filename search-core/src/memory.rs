@@ -1,0 +1,55 @@
+//! Allocation that may fail.
+
+use alloc::collections::TryReserveError;
+use alloc::vec::Vec;
+
+/// The allocator, or a limit that the caller set, refused the memory that a search needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("out of memory")]
+pub struct OutOfMemory;
+
+impl From<TryReserveError> for OutOfMemory {
+    fn from(_: TryReserveError) -> Self {
+        Self
+    }
+}
+
+impl From<hashbrown::TryReserveError> for OutOfMemory {
+    fn from(_: hashbrown::TryReserveError) -> Self {
+        Self
+    }
+}
+
+/// `len` items made by `item`, for a table that is read at random.
+pub(crate) fn filled<T>(len: usize, item: impl FnMut() -> T) -> Result<Vec<T>, OutOfMemory> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(len)?;
+    #[cfg(all(feature = "std", target_os = "linux"))]
+    ask_for_huge_pages(items.spare_capacity_mut());
+    items.resize_with(len, item);
+    Ok(items)
+}
+
+/// `Vec::push` that reports a failed allocation.
+#[inline(always)]
+pub(crate) fn try_push<T>(items: &mut Vec<T>, item: T) -> Result<(), OutOfMemory> {
+    if items.len() == items.capacity() {
+        items.try_reserve(1)?;
+    }
+    items.push(item);
+    Ok(())
+}
+
+/// With small pages nearly every probe of a large table also misses the TLB. A refusal costs only speed.
+#[cfg(all(feature = "std", target_os = "linux"))]
+#[allow(unsafe_code)]
+fn ask_for_huge_pages<T>(memory: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
+    let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        // SAFETY: the range lies within `memory`, and this advice does not change its contents.
+        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+    }
+}

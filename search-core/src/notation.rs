@@ -1,0 +1,172 @@
+//! Moves and positions as text.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::{Player, Rules};
+
+/// Which game a saved file is about.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Identity {
+    /// The game's name, in lower case.
+    pub name: String,
+    /// Its parameters, named as its command-line options are: `width=7 height=6`, or a bare word for a flag.
+    pub parameters: String,
+    /// Raised whenever a change to the rules or to the numbering of moves would make old files mean something else.
+    pub version: u32,
+}
+
+impl Identity {
+    /// Version 1 of a game without parameters.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), parameters: String::new(), version: 1 }
+    }
+
+    /// Sets [`parameters`](Self::parameters).
+    #[must_use]
+    pub fn with_parameters(self, parameters: impl Into<String>) -> Self {
+        Self { parameters: parameters.into(), ..self }
+    }
+
+    /// Sets [`version`](Self::version).
+    #[must_use]
+    pub fn with_version(self, version: u32) -> Self {
+        Self { version, ..self }
+    }
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let gap = if self.parameters.is_empty() { "" } else { " " };
+        write!(
+            f,
+            "{}{gap}{} (rules version {})",
+            self.name.escape_debug(),
+            self.parameters.escape_debug(),
+            self.version
+        )
+    }
+}
+
+/// Text that could not be read: where, and why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseError {
+    place: String,
+    cause: String,
+}
+
+impl ParseError {
+    /// An error whose `cause` says what is wrong and what was expected.
+    pub fn new(cause: impl fmt::Display) -> Self {
+        Self { place: String::new(), cause: cause.to_string() }
+    }
+
+    /// Adds a place, such as `move 5` or `line 2`, around any that the error has.
+    #[must_use]
+    pub fn at(self, place: impl fmt::Display) -> Self {
+        let place = if self.place.is_empty() { place.to_string() } else { format!("{place}, {}", self.place) };
+        Self { place, ..self }
+    }
+
+    /// Where the fault is, from the outside in; empty if the text as a whole is at fault.
+    pub fn place(&self) -> &str {
+        &self.place
+    }
+
+    /// What is wrong.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// A user's text made fit for a message: in quotes, cut short, and with control characters escaped.
+    pub fn quote(text: &str) -> String {
+        const LONGEST: usize = 40;
+        let shown: String = text.chars().take(LONGEST).collect();
+        format!("`{}{}`", shown.escape_debug(), if shown.len() < text.len() { "..." } else { "" })
+    }
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let gap = if self.place.is_empty() { "" } else { ": " };
+        write!(f, "{}{gap}{}", self.place, self.cause)
+    }
+}
+
+impl core::error::Error for ParseError {}
+
+/// How a game is written and read. A command line and saved certificates need it; searches do not.
+pub trait Notation: Rules {
+    /// The game's name, parameters and version.
+    fn identity(&self) -> Identity;
+
+    /// A move as text. The default [`parse_position`](Self::parse_position) needs it free of spaces and commas.
+    fn move_text(&self, mv: Self::Move) -> String;
+
+    /// The position drawn for a terminal, without a final line break.
+    fn diagram(&self, state: &Self::State) -> String;
+
+    /// Reads a move that is legal in `state`. By default, looks for one with this text in either case.
+    ///
+    /// # Errors
+    /// If the text is no move, the move is illegal, or the game is over.
+    fn parse_move(&self, state: &Self::State, text: &str) -> Result<Self::Move, ParseError> {
+        const LISTED: usize = 12;
+        let moves = self.moves(state);
+        let texts: Vec<String> = moves.iter().map(|&mv| self.move_text(mv)).collect();
+        let exact = texts.iter().position(|legal| legal == text.trim());
+        match exact.or_else(|| texts.iter().position(|legal| legal.eq_ignore_ascii_case(text.trim()))) {
+            Some(found) => Ok(moves[found]),
+            None if texts.is_empty() => Err(ParseError::new("the game is already over")),
+            None => Err(ParseError::new(format_args!(
+                "{} is not a legal move; expected one of {}{}",
+                ParseError::quote(text),
+                texts[..texts.len().min(LISTED)].join(" "),
+                if texts.len() > LISTED { " ..." } else { "" },
+            ))),
+        }
+    }
+
+    /// Reads a position. By default it is the moves from the start, between spaces or commas, or `-` for none.
+    ///
+    /// # Errors
+    /// If the text describes no position of this game.
+    fn parse_position(&self, text: &str) -> Result<Self::State, ParseError> {
+        play_moves(self, words(text))
+    }
+
+    /// A position as text that [`parse_position`](Self::parse_position) reads back, if the game has such a form.
+    fn position_text(&self, _state: &Self::State) -> Option<String> {
+        None
+    }
+
+    /// What the game calls a player.
+    fn player_name(&self, who: Player) -> String {
+        who.to_string()
+    }
+}
+
+/// The words of a move list: what stands between spaces and commas. A lone `-` is the empty list.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let text = if text.trim() == "-" { "" } else { text };
+    text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty())
+}
+
+/// The position after the written `moves` are played from the start.
+///
+/// # Errors
+/// At the first move that cannot be read or played, giving its number.
+pub fn play_moves<'a, R: Notation + ?Sized>(
+    rules: &R,
+    moves: impl IntoIterator<Item = &'a str>,
+) -> Result<R::State, ParseError> {
+    let mut state = rules.start();
+    for (index, text) in moves.into_iter().enumerate() {
+        let mv = rules.parse_move(&state, text).map_err(|error| error.at(format_args!("move {}", index + 1)))?;
+        rules.play(&mut state, mv);
+    }
+    Ok(state)
+}

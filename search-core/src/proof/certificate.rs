@@ -1,0 +1,99 @@
+//! What a certificate holds.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::{Identity, Player, Rules};
+
+/// Strategies that prove bounds on the result of one position.
+///
+/// A win needs the winner's strategy. A draw needs both players', as does a score below the highest.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Certificate {
+    /// The game. Blank until [`about`](Self::about) sets it.
+    pub game: Identity,
+    /// The root, in the game's notation.
+    pub position: String,
+    /// The strategies.
+    pub strategies: Vec<Strategy>,
+}
+
+impl Certificate {
+    /// A certificate of these strategies that names no game.
+    pub fn new(strategies: Vec<Strategy>) -> Self {
+        Self { strategies, ..Self::default() }
+    }
+
+    /// Names the game and the root, so that the saved file can be checked without knowing them.
+    #[must_use]
+    pub fn about(self, game: Identity, position: impl Into<String>) -> Self {
+        Self { game, position: position.into(), ..self }
+    }
+
+    /// The number of positions in all its strategies.
+    pub fn positions(&self) -> usize {
+        self.strategies.iter().map(Strategy::positions).sum()
+    }
+}
+
+/// That a player can force a payoff, whatever the others do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Claim {
+    /// Whose strategy it is.
+    pub player: Player,
+    /// The least that the player gets. Endless play gives 0.
+    pub at_least: i32,
+}
+
+/// A move in a strategy, and where it leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// The move's [number](Rules::move_number), or its place in the move list if the game numbers none.
+    pub number: u32,
+    /// The strategy's position that it leads to, or `None` if it ends the game.
+    pub target: Option<u32>,
+}
+
+impl Step {
+    pub(super) fn number_of<R: Rules>(rules: &R, mv: R::Move, place_in_list: usize) -> u32 {
+        rules.move_number(mv).unwrap_or(place_in_list as u32)
+    }
+}
+
+/// A graph of unfinished positions, the root first, that backs a [`Claim`].
+///
+/// A position has one step where the claimant moves, and one for every legal move elsewhere. States are not stored:
+/// the checker plays the moves. A root that is already finished needs no positions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Strategy {
+    /// What it proves.
+    pub claim: Claim,
+    pub(super) steps: Vec<Step>,
+    /// Where each position's steps end.
+    pub(super) ends: Vec<usize>,
+}
+
+impl Strategy {
+    /// A strategy with no positions yet.
+    pub fn new(claim: Claim) -> Self {
+        Self { claim, steps: Vec::new(), ends: Vec::new() }
+    }
+
+    /// Adds the next position. An earlier one must have a step to it; in a win, no later one may.
+    pub fn push(&mut self, steps: impl IntoIterator<Item = Step>) {
+        self.steps.extend(steps);
+        self.ends.push(self.steps.len());
+    }
+
+    /// The number of positions.
+    pub fn positions(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// The steps of each position, in order.
+    pub fn iter(&self) -> impl Iterator<Item = &[Step]> {
+        let starts = core::iter::once(&0).chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.steps[start..end])
+    }
+}

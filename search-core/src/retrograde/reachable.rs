@@ -1,0 +1,187 @@
+//! Retrograde analysis from the rules alone.
+
+use alloc::collections::BinaryHeap;
+use alloc::vec::Vec;
+
+use hashbrown::HashTable;
+
+use crate::memory::{filled, try_push};
+use crate::{Budget, Meter, OutOfMemory, Player, Rules, Stop, Value};
+
+/// The exact value of every position that can be reached from a root, in a two-player, zero-sum game.
+///
+/// Extra turns and scored endings work, and endless play is a draw.
+pub struct Reachable<R: Rules> {
+    states: Vec<R::State>,
+    /// Places in `states`, found by hash and confirmed by equality.
+    places: HashTable<u32>,
+    /// For the side to move.
+    values: Vec<Value>,
+}
+
+/// The moves between positions, as linked lists of predecessors.
+#[derive(Default)]
+struct Graph {
+    nodes: Vec<Node>,
+    arrivals: Vec<Arrival>,
+}
+
+struct Node {
+    mover: Player,
+    /// Its moves not yet known to lose; zero once it has a value.
+    escapes: u32,
+    last_arrival: u32,
+}
+
+struct Arrival {
+    from: u32,
+    previous: u32,
+}
+
+const NO_ARRIVAL: u32 = u32::MAX;
+
+impl<R: Rules> Reachable<R> {
+    /// Lists and solves the positions reachable from `root`, in about `memory` bytes. Each position is a node of the
+    /// budget, and the depth is that of the farthest one.
+    ///
+    /// # Errors
+    /// If the budget or the memory runs out, or the game is not for two players.
+    pub fn analyse(rules: &R, root: &R::State, memory: usize, budget: &Budget<'_>) -> Result<Self, Stop> {
+        Self::analyse_on(rules, root, memory, budget.depth_limit().unwrap_or(u32::MAX), &mut budget.start())
+    }
+
+    pub(crate) fn analyse_on(
+        rules: &R,
+        root: &R::State,
+        memory: usize,
+        depth: u32,
+        meter: &mut Meter<'_>,
+    ) -> Result<Self, Stop> {
+        if rules.players() != 2 {
+            return Err(Stop::Unsupported);
+        }
+        let mut reachable = Self { states: Vec::new(), places: HashTable::new(), values: Vec::new() };
+        let graph = reachable.explore(rules, root, memory, depth, meter)?;
+        reachable.back_up(rules, graph)?;
+        Ok(reachable)
+    }
+
+    /// The number of positions, the root and finished games included.
+    pub fn positions(&self) -> usize {
+        self.states.len()
+    }
+
+    /// Every position with its value for the side to move, nearest to the root first.
+    pub fn iter(&self) -> impl Iterator<Item = (&R::State, Value)> {
+        self.states.iter().zip(self.values.iter().copied())
+    }
+
+    /// The value for the side to move, or `None` if `state` cannot be reached.
+    pub fn value(&self, rules: &R, state: &R::State) -> Option<Value> {
+        Some(self.values[self.place(rules, state)? as usize])
+    }
+
+    /// The value of a legal move for the player who makes it, or `None` if it leads to no listed position.
+    pub fn value_of_move(&self, rules: &R, state: &R::State, mv: R::Move) -> Option<Value> {
+        let next = rules.after(state, mv);
+        let value = self.value(rules, &next)?.delayed(1);
+        Some(if rules.side_to_move(&next) == rules.side_to_move(state) { value } else { -value })
+    }
+
+    /// A move of the highest value, or `None` if the game is over or `state` cannot be reached.
+    pub fn best_move(&self, rules: &R, state: &R::State) -> Option<R::Move> {
+        let value = self.value(rules, state)?;
+        rules.moves(state).into_iter().find(|&mv| self.value_of_move(rules, state, mv) == Some(value))
+    }
+
+    fn place(&self, rules: &R, state: &R::State) -> Option<u32> {
+        self.places.find(rules.hash(state), |&place| self.states[place as usize] == *state).copied()
+    }
+
+    fn place_or_add(&mut self, rules: &R, state: R::State, graph: &mut Graph) -> Result<u32, OutOfMemory> {
+        if let Some(place) = self.place(rules, &state) {
+            return Ok(place);
+        }
+        let Self { states, places, .. } = self;
+        let place = u32::try_from(states.len()).map_err(|_| OutOfMemory)?;
+        try_push(&mut graph.nodes, Node { mover: rules.side_to_move(&state), escapes: 0, last_arrival: NO_ARRIVAL })?;
+        try_push(states, state)?;
+        let hash = |&place: &u32| rules.hash(&states[place as usize]);
+        places.try_reserve(1, hash)?;
+        places.insert_unique(hash(&place), place, hash);
+        Ok(place)
+    }
+
+    fn explore(
+        &mut self,
+        rules: &R,
+        root: &R::State,
+        memory: usize,
+        mut depth: u32,
+        meter: &mut Meter<'_>,
+    ) -> Result<Graph, Stop> {
+        // Beside its state and node, a position has a value, a place in the hash table and one in the queue.
+        let position_bytes = size_of::<R::State>() + size_of::<Node>() + 24;
+        let mut graph = Graph::default();
+        self.place_or_add(rules, root.clone(), &mut graph)?;
+        let (mut from, mut ply_end) = (0, 1);
+        while from < self.states.len() {
+            if from == ply_end {
+                depth = depth.checked_sub(1).ok_or(Stop::Depth)?;
+                ply_end = self.states.len();
+            }
+            meter.tick()?;
+            for mv in rules.moves(&self.states[from]) {
+                let to = self.place_or_add(rules, rules.after(&self.states[from], mv), &mut graph)?;
+                let arrival = u32::try_from(graph.arrivals.len() + 1).map_err(|_| Stop::Memory)? - 1;
+                let previous = core::mem::replace(&mut graph.nodes[to as usize].last_arrival, arrival);
+                try_push(&mut graph.arrivals, Arrival { from: from as u32, previous })?;
+                graph.nodes[from].escapes += 1;
+            }
+            if self.states.len() * position_bytes + graph.arrivals.len() * size_of::<Arrival>() > memory {
+                return Err(Stop::Memory);
+            }
+            from += 1;
+        }
+        Ok(graph)
+    }
+
+    /// Settles the most extreme values first, as Dijkstra's algorithm settles the nearest. A player takes the first
+    /// settled move that favours it, or else the last one of all. What is never settled is a draw.
+    fn back_up(&mut self, rules: &R, mut graph: Graph) -> Result<(), Stop> {
+        self.values = filled(self.states.len(), || Value::DRAW)?;
+        let mut settled = BinaryHeap::new();
+        settled.try_reserve_exact(self.states.len()).map_err(OutOfMemory::from)?;
+        for (place, state) in self.states.iter().enumerate().filter(|(_, state)| rules.turn(state).is_none()) {
+            let payoff = rules.payoff(state, graph.nodes[place].mover);
+            if payoff.unsigned_abs() > Value::MAX_PAYOFF.unsigned_abs() {
+                return Err(Stop::Unsupported);
+            }
+            if payoff != 0 {
+                self.values[place] = Value::new(payoff, 0);
+                settled.push((Value::new(payoff.abs(), 0), place as u32));
+            }
+        }
+        while let Some((size, place)) = settled.pop() {
+            let Node { mover, last_arrival: mut arrival, .. } = graph.nodes[place as usize];
+            if size.plies() == Some(Value::MAX_PLIES) {
+                return Err(Stop::Depth);
+            }
+            let value = self.values[place as usize].delayed(1);
+            while let Some(&Arrival { from, previous }) = graph.arrivals.get(arrival as usize) {
+                arrival = previous;
+                let parent = &mut graph.nodes[from as usize];
+                if parent.escapes == 0 {
+                    continue;
+                }
+                let value = if parent.mover == mover { value } else { -value };
+                parent.escapes = if value > Value::DRAW { 0 } else { parent.escapes - 1 };
+                if parent.escapes == 0 {
+                    self.values[from as usize] = value;
+                    settled.push((size.delayed(1), from));
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,185 @@
+//! The one trait that a game implements.
+
+use core::fmt::{self, Debug};
+use core::hash::Hash;
+use core::ops::ControlFlow;
+
+use crate::List;
+
+/// A seat at the table, counted from zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Player(u8);
+
+impl Player {
+    /// Seat 0.
+    pub const FIRST: Self = Self(0);
+    /// Seat 1.
+    pub const SECOND: Self = Self(1);
+
+    /// The player in a seat.
+    #[inline]
+    pub const fn new(seat: u8) -> Self {
+        Self(seat)
+    }
+
+    /// The seat, for indexing arrays.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The other player of a two-player game.
+    #[inline]
+    pub const fn opponent(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "player {}", self.index() + 1)
+    }
+}
+
+/// A move that the rules do not allow in the position where it was tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the move is not legal in this position")]
+pub struct IllegalMove;
+
+/// The rules of a game: five methods to write, and provided ones to override for speed or for an unusual game.
+///
+/// `self` holds the parameters (board size, variant) and may be zero-sized. Two-player searches need payoffs that sum
+/// to zero; players need not alternate. [`crate::laws`] tests everything that this trait asks of an implementation.
+pub trait Rules {
+    /// A position: everything that decides the future, and nothing else.
+    type State: Clone + Eq + Hash;
+    /// One action of one player.
+    type Move: Copy + Eq + Debug;
+    /// A list with room for one item for each legal move: `ArrayVec<T, N>` where a bound is known, else `Vec<T>`.
+    type List<T>: List<T>;
+
+    /// The position that a game starts from.
+    fn start(&self) -> Self::State;
+
+    /// Who moves, or `None` when the game is over.
+    fn turn(&self, state: &Self::State) -> Option<Player>;
+
+    /// Visits each legal move once, until `visit` breaks.
+    ///
+    /// A finished game has no moves. Any other position has at least one, so a pass must be a move.
+    fn each_move(&self, state: &Self::State, visit: impl FnMut(Self::Move) -> ControlFlow<()>) -> ControlFlow<()>;
+
+    /// Plays a legal move. [`try_play`](Self::try_play) is for moves that may be illegal.
+    fn play(&self, state: &mut Self::State, mv: Self::Move);
+
+    /// What a finished game is worth to `who`: 1 for a win, 0 for a draw and -1 for a loss.
+    ///
+    /// A game with scored endings returns the score, and overrides [`max_payoff`](Self::max_payoff).
+    fn payoff(&self, state: &Self::State, who: Player) -> i32;
+
+    /// The number of seats.
+    #[inline]
+    fn players(&self) -> u8 {
+        2
+    }
+
+    /// A bound on the size of any payoff.
+    #[inline]
+    fn max_payoff(&self) -> i32 {
+        1
+    }
+
+    /// Whether a position can recur within one game. Endless play is worth 0 to everyone.
+    #[inline]
+    fn can_repeat(&self) -> bool {
+        false
+    }
+
+    /// The side to move, which is the side that results are reported for, even when the game is over.
+    ///
+    /// By default a finished game is reported for the loser.
+    fn side_to_move(&self, state: &Self::State) -> Player {
+        let loser = || (0..self.players()).map(Player::new).min_by_key(|&who| self.payoff(state, who));
+        self.turn(state).or_else(loser).unwrap_or_default()
+    }
+
+    /// A hash that is the same on every machine. It may collide, so no proof rests on it.
+    ///
+    /// A game that keeps a [`Zobrist`](crate::Zobrist) hash in its state returns it here.
+    #[inline]
+    fn hash(&self, state: &Self::State) -> u64 {
+        crate::hash::hash_of(state)
+    }
+
+    /// The [`hash`](Self::hash) worked out from nothing, which the laws compare with one kept incrementally.
+    fn recomputed_hash(&self, state: &Self::State) -> u64 {
+        self.hash(state)
+    }
+
+    /// A small number for a move, different for all the moves of a position, that later versions of the game keep.
+    ///
+    /// Searches index their statistics by it. Certificates store it; without one they store places in the move list,
+    /// which break if the generator is reordered. A game numbers all of its moves or none.
+    #[inline]
+    fn move_number(&self, _mv: Self::Move) -> Option<u32> {
+        None
+    }
+
+    /// The position as `who` may see it. Hosts give an engine only this.
+    fn view(&self, state: &Self::State, _who: Player) -> Self::State {
+        state.clone()
+    }
+
+    /// The legal moves, in the order of [`each_move`](Self::each_move).
+    #[inline]
+    fn moves(&self, state: &Self::State) -> Self::List<Self::Move> {
+        let mut moves = Self::List::default();
+        let _ = self.each_move(state, |mv| {
+            moves.push(mv);
+            ControlFlow::Continue(())
+        });
+        moves
+    }
+
+    /// The number of legal moves.
+    #[inline]
+    fn count_moves(&self, state: &Self::State) -> usize {
+        let mut count = 0;
+        let _ = self.each_move(state, |_| {
+            count += 1;
+            ControlFlow::Continue(())
+        });
+        count
+    }
+
+    /// Whether `mv` is legal. It may be any value at all.
+    #[inline]
+    fn is_legal(&self, state: &Self::State, mv: Self::Move) -> bool {
+        let look = |legal| if legal == mv { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        self.each_move(state, look).is_break()
+    }
+
+    /// Plays `mv` if it is legal.
+    ///
+    /// # Errors
+    /// If it is not; `state` is then unchanged.
+    fn try_play(&self, state: &mut Self::State, mv: Self::Move) -> Result<(), IllegalMove> {
+        self.is_legal(state, mv).then(|| self.play(state, mv)).ok_or(IllegalMove)
+    }
+
+    /// The position after a legal move.
+    #[inline]
+    fn after(&self, state: &Self::State, mv: Self::Move) -> Self::State {
+        let mut next = state.clone();
+        self.play(&mut next, mv);
+        next
+    }
+
+    /// Calls `look` on the position after a legal move. Both must leave their state as they found it.
+    ///
+    /// This copies the state; a game with a large one overrides it to make and undo the move.
+    #[inline]
+    fn with_move<T>(&self, state: &mut Self::State, mv: Self::Move, look: impl FnOnce(&mut Self::State) -> T) -> T {
+        look(&mut self.after(state, mv))
+    }
+}

@@ -1,0 +1,90 @@
+//! The hooks through which a game tells a solver what it knows.
+
+use super::{ExactKey, Whole};
+use crate::{Bounds, Rules, Value};
+
+/// Proven facts about a game, and a sense of which moves to try first. They cut a solve by orders of magnitude.
+///
+/// Only the key and the notes are required. A wrong bound or a missing candidate gives wrong answers, so test them
+/// with [`Laws::knowledge`](crate::laws::Laws::knowledge); certificates do not trust them. Every hook but
+/// [`study`](Self::study) sees only unfinished positions, and values are for the side to move.
+pub trait Knowledge<R: Rules> {
+    /// What identifies a position in the solver's table: [`Whole`] or [`Packed`](super::Packed).
+    type Key: ExactKey;
+
+    /// What is worked out once for a position and shared by the other hooks.
+    type Notes: Clone;
+
+    /// Whether the hooks respect distance. If not, they need only be right about payoffs, and solvers report no plies.
+    const KEEPS_DISTANCE: bool = true;
+
+    /// What a move adds to its [`promise`](Self::promise) by having been best in this position before.
+    const REMEMBERED_PROMISE: i32 = 1 << 20;
+
+    /// The key of a position. Positions may share one only if they have the same value, as mirror images do.
+    fn key(&self, rules: &R, state: &R::State) -> Self::Key;
+
+    /// How many low bits a [`Packed`](super::Packed) key uses. Fewer bits let entries take 8 bytes in a smaller table.
+    fn key_bits(&self, _rules: &R) -> u32 {
+        64
+    }
+
+    /// Works out the notes of a position.
+    fn study(&mut self, rules: &R, state: &R::State) -> Self::Notes;
+
+    /// The position after a legal move, with its notes. Override it to update notes instead of making them anew.
+    #[inline(always)]
+    fn advance(&mut self, rules: &R, state: &R::State, _notes: &Self::Notes, mv: R::Move) -> (R::State, Self::Notes) {
+        let next = rules.after(state, mv);
+        let notes = self.study(rules, &next);
+        (next, notes)
+    }
+
+    /// Proven bounds on the value. The solver is asking whether it reaches `goal`, so work that cannot decide that may
+    /// be skipped.
+    #[inline(always)]
+    fn bounds(&self, _rules: &R, _state: &R::State, _notes: &Self::Notes, _goal: Value) -> Bounds {
+        Bounds::UNKNOWN
+    }
+
+    /// The moves worth trying. They include a best one, or are none if [`bounds`](Self::bounds) gives the value.
+    #[inline(always)]
+    fn candidates(&self, rules: &R, state: &R::State, _notes: &Self::Notes) -> R::List<R::Move> {
+        rules.moves(state)
+    }
+
+    /// The only candidate, if that is quick to see. The solver plays such moves out without using its table.
+    #[inline(always)]
+    fn forced(&self, _rules: &R, _state: &R::State, _notes: &Self::Notes) -> Option<R::Move> {
+        None
+    }
+
+    /// How good `mv` looks, given the position and notes that it led to. Higher is tried first.
+    #[inline(always)]
+    fn promise(&self, _rules: &R, _mv: R::Move, _next: &R::State, _notes: &Self::Notes) -> i32 {
+        0
+    }
+
+    /// Whether enough search lies below this position to repay a table look-up for each child before any is searched.
+    #[inline(always)]
+    fn looks_up_children(&self, _rules: &R, _state: &R::State) -> bool {
+        true
+    }
+}
+
+/// No knowledge: the whole state is the key and every move is tried, in the order generated.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RulesOnly;
+
+impl<R: Rules> Knowledge<R> for RulesOnly {
+    type Key = Whole<R::State>;
+    type Notes = ();
+
+    #[inline(always)]
+    fn key(&self, _rules: &R, state: &R::State) -> Self::Key {
+        Whole(state.clone())
+    }
+
+    #[inline(always)]
+    fn study(&mut self, _rules: &R, _state: &R::State) {}
+}

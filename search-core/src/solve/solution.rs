@@ -1,0 +1,116 @@
+//! The questions that solvers take and the answers that they give.
+
+use crate::{Bounds, Budget, Line, Outcome, Player, Rules, Stop, Value};
+
+/// How much to prove. Less is quicker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Aim {
+    /// Whether the side to move can force this payoff or more, and by which move.
+    AtLeast(i32),
+    /// The payoff with best play, which for most games is win, draw or loss.
+    Outcome,
+    /// The payoff, and the plies to the end when the winner hurries and the loser delays.
+    Distance,
+}
+
+impl Aim {
+    /// Whether `bounds` answer the question.
+    pub fn is_met_by(self, bounds: Bounds) -> bool {
+        match self {
+            Self::AtLeast(payoff) => bounds.decides(Value::floor(payoff)),
+            Self::Outcome => bounds.payoff().is_some(),
+            Self::Distance => bounds.value().is_some(),
+        }
+    }
+}
+
+/// What a solver proved. Nothing in it is an estimate, except `best` when the solver was `stopped`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution<M> {
+    /// Whose view the bounds take: the [side to move](Rules::side_to_move).
+    pub player: Player,
+    /// The proven bounds.
+    pub bounds: Bounds,
+    /// A move that secures the lower bound. The solver gives one for every unfinished position, whatever the budget.
+    pub best: Option<M>,
+    /// Why the aim was not met, if it was not.
+    pub stopped: Option<Stop>,
+    /// The nodes searched.
+    pub nodes: u64,
+}
+
+impl<M> Solution<M> {
+    /// An answer for `player` that took no search, such as one from a table.
+    pub fn new(player: Player, bounds: Bounds, best: Option<M>) -> Self {
+        Self { player, bounds, best, stopped: None, nodes: 0 }
+    }
+
+    /// The answer for a finished game, or `None` if it is not over.
+    pub fn of_finished<R: Rules<Move = M>>(rules: &R, state: &R::State) -> Option<Self> {
+        rules.turn(state).is_none().then(|| {
+            let player = rules.side_to_move(state);
+            Self::new(player, Bounds::exactly(Value::new(rules.payoff(state, player), 0)), None)
+        })
+    }
+
+    /// Win, draw or loss, if that is proven.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.bounds.outcome()
+    }
+
+    /// The payoff with best play, if that is proven.
+    pub fn payoff(&self) -> Option<i32> {
+        self.bounds.payoff()
+    }
+
+    /// The plies to the end with best play, if that is proven and the game is no draw.
+    pub fn plies(&self) -> Option<u32> {
+        self.bounds.value()?.plies()
+    }
+}
+
+/// Something that proves the values of positions in a two-player, zero-sum game.
+pub trait Solve<R: Rules> {
+    /// The game that it solves.
+    fn rules(&self) -> &R;
+
+    /// Proves what `aim` asks, as far as `budget` allows.
+    fn solve(&mut self, state: &R::State, aim: Aim, budget: &Budget<'_>) -> Solution<R::Move>;
+
+    /// Solves the position after a legal move, and gives the result for the player who made it, from before it.
+    fn solve_move(&mut self, state: &R::State, mv: R::Move, aim: Aim, budget: &Budget<'_>) -> Solution<R::Move> {
+        let rules = self.rules();
+        let (player, next) = (rules.side_to_move(state), rules.after(state, mv));
+        let handed_over = rules.side_to_move(&next) != player;
+        let aim = match aim {
+            Aim::AtLeast(payoff) if handed_over => Aim::AtLeast(1_i32.saturating_sub(payoff)),
+            same => same,
+        };
+        let solution = self.solve(&next, aim, budget);
+        let Bounds { lower, upper } = if handed_over { -solution.bounds } else { solution.bounds };
+        let bounds = Bounds { lower: lower.delayed(1), upper: upper.delayed(1) };
+        Solution { player, bounds, best: Some(mv), ..solution }
+    }
+
+    /// Best play by both sides to the end of the game, or until a position recurs. One budget covers the whole line.
+    ///
+    /// # Errors
+    /// If the budget runs out first.
+    fn best_line(&mut self, state: &R::State, budget: &Budget<'_>) -> Result<Line<R::Move>, Stop> {
+        let mut meter = budget.start();
+        let mut line = Line::new();
+        let mut seen = crate::hash::Set::default();
+        let mut state = state.clone();
+        while seen.insert(state.clone()) {
+            let solution = self.solve(&state, Aim::Distance, &meter.rest());
+            meter.add(solution.nodes);
+            solution.stopped.map_or(Ok(()), Err)?;
+            let Some(mv) = solution.best else { break };
+            line.push(mv);
+            self.rules().play(&mut state, mv);
+        }
+        Ok(line)
+    }
+}

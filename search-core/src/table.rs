@@ -1,0 +1,87 @@
+//! The transposition table.
+
+use alloc::vec::Vec;
+
+use crate::hash::GOLDEN;
+use crate::memory::filled;
+use crate::{Cpu, OutOfMemory};
+
+/// A cache of fixed size from positions to what a search found there. It forgets; it never confuses two keys.
+///
+/// `K` is the hash itself where a rare collision is acceptable, and an exact key where it is not. A hash selects two
+/// slots, and a new entry takes the place of the one that is worth less. Any size works, zero included.
+#[derive(Clone, Debug)]
+pub struct Table<K, V> {
+    buckets: Vec<[Option<Entry<K, V>>; 2]>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry<K, V> {
+    key: K,
+    value: V,
+    worth: u8,
+    /// Its spare bit patterns let `Option` mark an empty slot without growing.
+    _niche: bool,
+}
+
+impl<K: Eq, V> Table<K, V> {
+    /// A table of at most `bytes`, not counting any heap memory that keys and values own.
+    ///
+    /// # Errors
+    /// If the allocator refuses.
+    pub fn new(bytes: usize) -> Result<Self, OutOfMemory> {
+        let buckets = filled(bytes / size_of::<[Option<Entry<K, V>>; 2]>(), || [None, None])?;
+        Ok(Self { buckets })
+    }
+
+    /// The most entries that it can hold.
+    pub fn capacity(&self) -> usize {
+        2 * self.buckets.len()
+    }
+
+    /// Forgets everything.
+    pub fn clear(&mut self) {
+        self.buckets.fill_with(|| [None, None]);
+    }
+
+    /// Starts loading the slots of `hash`, ahead of a [`get`](Self::get).
+    #[inline(always)]
+    pub fn prefetch(&self, hash: u64) {
+        if let Some(bucket) = self.buckets.get(self.index(hash)) {
+            Cpu::prefetch(bucket);
+        }
+    }
+
+    /// What is remembered under `key`, whose hash is `hash`.
+    #[inline(always)]
+    pub fn get(&self, hash: u64, key: &K) -> Option<&V> {
+        let bucket = self.buckets.get(self.index(hash))?;
+        bucket.iter().flatten().find(|entry| entry.key == *key).map(|entry| &entry.value)
+    }
+
+    /// Remembers `value` under `key`. `worth` ranks entries for keeping: a depth, or the logarithm of the work done.
+    #[inline(always)]
+    pub fn insert(&mut self, hash: u64, key: K, value: V, worth: u8) {
+        let index = self.index(hash);
+        let Some(bucket) = self.buckets.get_mut(index) else { return };
+        let claim = |slot: &Option<Entry<K, V>>| match slot {
+            Some(entry) if entry.key == key => -2,
+            Some(entry) => i16::from(entry.worth),
+            None => -1,
+        };
+        let weaker = usize::from(claim(&bucket[1]) < claim(&bucket[0]));
+        bucket[weaker] = Some(Entry { key, value, worth, _niche: false });
+    }
+
+    /// Scrambles first, so that small keys used as their own hash still spread.
+    #[inline(always)]
+    fn index(&self, hash: u64) -> usize {
+        scale(hash.wrapping_mul(GOLDEN), self.buckets.len())
+    }
+}
+
+/// Maps all of `u64` evenly and in order onto `0..len`, without a division.
+#[inline(always)]
+pub(crate) fn scale(hash: u64, len: usize) -> usize {
+    ((u128::from(hash) * len as u128) >> 64) as usize
+}
