@@ -1,0 +1,167 @@
+//! Turns as the referee has them: a cell and a list of directions.
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::str::FromStr;
+
+use search_core::bitboard::Bitboard;
+use search_core::{ParseError, Rules};
+
+use crate::notation::{Cell, parse_cell};
+use crate::{Freckers, Move, Position, Reach};
+
+/// One of the eight directions. Down is towards row 7, and right towards column 7.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Direction {
+    Up,
+    UpRight,
+    Right,
+    DownRight,
+    Down,
+    DownLeft,
+    Left,
+    UpLeft,
+}
+
+impl Direction {
+    /// Every direction, clockwise from up.
+    pub const ALL: [Self; 8] =
+        [Self::Up, Self::UpRight, Self::Right, Self::DownRight, Self::Down, Self::DownLeft, Self::Left, Self::UpLeft];
+
+    /// The change in row and in column.
+    pub const fn offset(self) -> (i8, i8) {
+        [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)][self as usize]
+    }
+
+    /// The direction with this [`offset`](Self::offset).
+    pub fn from_offset(rows: i8, columns: i8) -> Option<Self> {
+        Self::ALL.into_iter().find(|direction| direction.offset() == (rows, columns))
+    }
+
+    const fn arrow(self) -> char {
+        ['↑', '↗', '→', '↘', '↓', '↙', '←', '↖'][self as usize]
+    }
+
+    /// The cell that lies `distance` this way from `cell`, if it is on the board.
+    fn beyond(self, cell: u8, distance: i8) -> Option<u8> {
+        let (rows, columns) = self.offset();
+        let along = |start: u8, change: i8| start.checked_add_signed(change * distance).filter(|&end| end < 8);
+        Some(along(cell / 8, rows)? * 8 + along(cell % 8, columns)?)
+    }
+}
+
+/// A turn as the referee has it. It is written and read as `GROW` or `MOVE(3-2, [[↓], [→]])`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Grows pads round the mover's frogs.
+    Grow,
+    /// Moves a frog.
+    Move {
+        /// The frog's cell.
+        from: u8,
+        /// One direction for a step, or one for each jump.
+        directions: Vec<Direction>,
+    },
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self::Move { from, directions } = self else { return f.write_str("GROW") };
+        write!(f, "MOVE({}, [", Cell(*from))?;
+        for (index, direction) in directions.iter().enumerate() {
+            write!(f, "{}[{}]", if index == 0 { "" } else { ", " }, direction.arrow())?;
+        }
+        f.write_str("])")
+    }
+}
+
+impl FromStr for Action {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let text = text.trim();
+        if text.eq_ignore_ascii_case("grow") {
+            return Ok(Self::Grow);
+        }
+        let read = || {
+            let (verb, rest) = text.strip_suffix(')')?.split_once('(')?;
+            let (from, arrows) = rest.split_once(',')?;
+            let directions = arrows
+                .chars()
+                .filter(|&symbol| !"[], ".contains(symbol))
+                .map(|arrow| Direction::ALL.into_iter().find(|direction| direction.arrow() == arrow))
+                .collect::<Option<Vec<_>>>()?;
+            let well_formed = verb.eq_ignore_ascii_case("move") && !directions.is_empty();
+            well_formed.then_some(Self::Move { from: parse_cell(from)?, directions })
+        };
+        read().ok_or_else(|| {
+            ParseError::new(format_args!(
+                "{} is no action; expected `GROW` or `MOVE(3-2, [[↓], [→]])`",
+                ParseError::quote(text)
+            ))
+        })
+    }
+}
+
+impl Reach {
+    /// The step, or a shortest chain, that makes `mv`, which must be one of these frogs' moves.
+    pub(crate) fn action(&self, mv: Move) -> Option<Action> {
+        let (from, mut cell) = (mv.from(), mv.to());
+        if let Some(step) = Direction::ALL.into_iter().find(|direction| direction.beyond(from, 1) == Some(cell)) {
+            return Some(Action::Move { from, directions: [step].into() });
+        }
+        // The cells first touched after 0, 1, 2... jumps, up to the jump before the last.
+        let mut rings = Vec::new();
+        let (mut ring, mut touched) = (1_u64 << from, 0);
+        while !ring.has(cell.into()) && ring != 0 {
+            rings.push(ring);
+            touched |= ring;
+            ring = self.hop(ring) & !touched;
+        }
+        let mut directions = Vec::new();
+        for ring in rings.into_iter().rev() {
+            let (direction, before) = Direction::ALL.into_iter().find_map(|direction| {
+                let before = direction.beyond(cell, -2)?;
+                self.hop(ring & 1 << before).has(cell.into()).then_some((direction, before))
+            })?;
+            directions.push(direction);
+            cell = before;
+        }
+        directions.reverse();
+        Some(Action::Move { from, directions })
+    }
+}
+
+impl Freckers {
+    /// What to send the referee for `mv`, with as few jumps as will do. `None` if the move is illegal.
+    pub fn action(&self, position: &Position, mv: Move) -> Option<Action> {
+        if !self.is_legal(position, mv) {
+            return None;
+        }
+        if mv.is_grow() { Some(Action::Grow) } else { self.reach(position, position.mover()).action(mv) }
+    }
+
+    /// The move that `action` makes. As with the referee, a chain may loop.
+    ///
+    /// # Errors
+    /// If the action is illegal, with the reason.
+    pub fn resolve(&self, position: &Position, action: &Action) -> Result<Move, ParseError> {
+        let &Action::Move { from, ref directions } = action else { return self.checked(position, Move::GROW) };
+        self.require_frog(position, from)?;
+        let reach = self.reach(position, position.mover());
+        let mut cell = from;
+        for direction in directions {
+            let step =
+                direction.beyond(cell, 1).filter(|&to| directions.len() == 1 && reach.steps(cell).has(to.into()));
+            let jump = direction.beyond(cell, 2).filter(|&to| reach.hop(1 << cell).has(to.into()));
+            cell = step.or(jump).ok_or_else(|| {
+                ParseError::new(format_args!("the frog cannot go {} from {}", direction.arrow(), Cell(cell)))
+            })?;
+        }
+        if cell == from {
+            return Err(ParseError::new("a move needs at least one direction"));
+        }
+        self.checked(position, Move::between(from, cell))
+    }
+}
