@@ -5,6 +5,7 @@
 //! | To | Use |
 //! | --- | --- |
 //! | count positions and test a move generator | [`perft`], [`laws`] |
+//! | choose a move in a given time | [`alphabeta`] |
 //! | find the exact result of a position | [`solve`] |
 //! | write and check a proof of that result | [`proof`] |
 //! | give every position its value, cycles included | [`retrograde`] |
@@ -22,6 +23,7 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+pub mod alphabeta;
 pub mod bitboard;
 pub mod hash;
 pub mod laws;

@@ -3,6 +3,7 @@
 //! [`Laws::check`] follows one line, chosen by a string of bytes, so a fuzzer and proptest drive the same laws. With
 //! the `proptest` feature one line makes a test: `Laws::of(MyGame).assert_hold()`.
 
+mod engine;
 mod knowledge;
 #[cfg(feature = "proptest")]
 mod property;
@@ -13,6 +14,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Debug;
 
+use crate::alphabeta::Evaluator;
 use crate::solve::Knowledge;
 use crate::{Notation, Rules};
 
@@ -98,6 +100,16 @@ impl<'a, R: Rules + 'a> Laws<'a, R> {
         R: Clone,
     {
         let law = knowledge::agrees_with_search(self.rules.clone(), knowledge, nodes);
+        self.zero_sum().law(law)
+    }
+
+    /// Adds: with no [`Options`](crate::alphabeta::Options), the alpha-beta engine finds the value of plain minimax at
+    /// `depth`, and a line that leads to it.
+    pub fn evaluator<E: Evaluator<R> + 'a>(self, evaluator: E, depth: u32) -> Self
+    where
+        R: Clone,
+    {
+        let law = engine::agrees_with_minimax(self.rules.clone(), evaluator, depth);
         self.zero_sum().law(law)
     }
 

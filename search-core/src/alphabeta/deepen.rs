@@ -1,0 +1,114 @@
+//! The root: one depth after another, each in a narrow window round the last score.
+
+use super::score::{INFINITY, is_decided};
+use super::search::{Search, Window};
+use super::time::Allowance;
+use super::{Evaluator, MAX_DEPTH, Report, Request, Score};
+use crate::{Rules, Stop};
+
+/// Shallower scores jump about too much to aim at.
+const FIRST_ASPIRING_DEPTH: u32 = 4;
+
+pub(super) fn deepen<'a, R: Rules, E: Evaluator<R>>(
+    mut search: Search<'_, 'a, R, E>,
+    mut request: Request<'a, R>,
+) -> Report<R::Move> {
+    let (rules, evaluator, state) = (&search.setting.rules, &search.setting.evaluator, request.state);
+    if rules.turn(state).is_none() {
+        return Report::of_finished(rules, state);
+    }
+    let promising = rules.moves(state).iter().copied().rev().max_by_key(|&mv| evaluator.priority(rules, state, mv));
+    let mut report = Report::unsearched(promising, Score::Estimate(search.evaluate(state, search.root)));
+    report.stopped = if rules.players() == 2 {
+        iterate(&mut search, &mut request, &mut report).err()
+    } else {
+        Some(Stop::Unsupported)
+    };
+    search.count_work(&mut report);
+    report
+}
+
+/// Keeps `report` at the last finished depth.
+fn iterate<'a, R: Rules, E: Evaluator<R>>(
+    search: &mut Search<'_, 'a, R, E>,
+    request: &mut Request<'a, R>,
+    report: &mut Report<R::Move>,
+) -> Result<(), Stop> {
+    let (rules, evaluator) = (&search.setting.rules, &search.setting.evaluator);
+    let mut state = request.state.clone();
+    let mut allowance = request.clock.map(|(control, clock)| {
+        let allowance = Allowance::new(&control, evaluator.moves_left(rules, &state), evaluator.phase(rules, &state));
+        let limit = request.budget.time_limit().map_or(allowance.limit, |(limit, _)| limit.min(allowance.limit));
+        search.meter = request.budget.time(limit, clock).start();
+        allowance
+    });
+    let only_move = rules.count_moves(&state) == 1;
+
+    // Scores see-saw with the parity of the depth, so each is compared with that of two plies before.
+    let mut values = [0; 2];
+    for depth in 1..=request.budget.depth_limit().unwrap_or(MAX_DEPTH).min(MAX_DEPTH) {
+        search.workspace.trail.make_room(depth as usize, report.best.ok_or(Stop::Unsupported)?)?;
+        let expected = values[depth as usize % 2];
+        let value = aspire(search, &mut state, depth, expected)?;
+        values[depth as usize % 2] = value;
+
+        let line = search.workspace.trail.root_line();
+        let move_changed = depth > 1 && report.best != line.first().copied();
+        report.line.clear();
+        report.line.try_reserve(line.len()).map_err(|_| Stop::Memory)?;
+        report.line.extend_from_slice(line);
+        report.best = line.first().copied();
+        report.score = Score::from_value(value, !search.guessed);
+        report.depth = depth;
+        search.count_work(report);
+        if let Some(listener) = &mut request.on_depth {
+            listener(report);
+        }
+
+        if !search.guessed || is_final(report, rules.max_payoff()) {
+            return Ok(());
+        }
+        if let Some(allowance) = &mut allowance {
+            if only_move {
+                return Ok(());
+            }
+            allowance.observe(move_changed, depth > 2 && value < expected.saturating_sub(search.swing / 2));
+            if !allowance.allows_another_depth(search.meter.elapsed().unwrap_or_default()) {
+                return Err(Stop::Time);
+            }
+        }
+    }
+    Err(Stop::Depth)
+}
+
+/// Whether the line ends within the depth searched, in a result that nothing can surpass.
+fn is_final<M>(report: &Report<M>, max_payoff: i32) -> bool {
+    matches!(report.score, Score::Win { payoff, plies } | Score::Loss { payoff, plies }
+        if payoff.abs() >= max_payoff && plies <= report.depth)
+}
+
+/// Searches one depth, widening the window on the side where the value falls outside it.
+fn aspire<R: Rules, E: Evaluator<R>>(
+    search: &mut Search<'_, '_, R, E>,
+    state: &mut R::State,
+    depth: u32,
+    expected: i32,
+) -> Result<i32, Stop> {
+    let mut margin = search.swing / 4 + 1;
+    let mut window = Window { alpha: -INFINITY, beta: INFINITY };
+    if depth >= FIRST_ASPIRING_DEPTH && !is_decided(expected) {
+        window = Window { alpha: expected - margin, beta: expected + margin };
+    }
+    loop {
+        let value = search.root(state, depth, window)?;
+        margin = margin.saturating_mul(2);
+        let give_up = is_decided(value) || is_decided(margin);
+        if value <= window.alpha {
+            window.alpha = if give_up { -INFINITY } else { value - margin };
+        } else if value >= window.beta {
+            window.beta = if give_up { INFINITY } else { value + margin };
+        } else {
+            return Ok(value);
+        }
+    }
+}

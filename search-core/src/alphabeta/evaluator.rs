@@ -1,0 +1,120 @@
+//! A game's opinions, as the search asks for them.
+
+use super::Phase;
+use crate::{Player, Rules};
+
+/// Opinions about the positions and moves of a game. Only [`evaluate`](Self::evaluate) is
+/// required; the other methods make the search deeper for the same time.
+///
+/// A closure `|state, who| value` is an evaluator too.
+pub trait Evaluator<R: Rules> {
+    /// How good an unfinished `state` is for `who`: zero when level, and more when better.
+    /// Clamped to [`MAX_ESTIMATE`](super::MAX_ESTIMATE) either way.
+    ///
+    /// `who` is always the player that the search is choosing for, whoever is to move in `state`,
+    /// so the two players' views need not be opposite.
+    fn evaluate(&self, rules: &R, state: &R::State, who: Player) -> i32;
+
+    /// How promising a legal move looks; the highest is tried first. The search adds what it
+    /// has learnt about the move, which is worth up to 1,000 either way.
+    #[inline]
+    fn priority(&self, _rules: &R, _state: &R::State, _mv: R::Move) -> i32 {
+        0
+    }
+
+    /// Whether a legal move changes the evaluation sharply, as a capture does. Such moves are
+    /// never reduced or pruned, and quiescence follows them past the horizon.
+    #[inline]
+    fn is_noisy(&self, _rules: &R, _state: &R::State, _mv: R::Move) -> bool {
+        false
+    }
+
+    /// About how much a good quiet move adds to the evaluation. Aspiration windows, futility
+    /// margins and the time manager's alarm are multiples of it.
+    #[inline]
+    fn swing(&self) -> i32 {
+        100
+    }
+
+    /// The phase of the game, for dividing a clock.
+    fn phase(&self, _rules: &R, _state: &R::State) -> Phase {
+        Phase::Middle
+    }
+
+    /// About how many more moves the player to move will make, for dividing a clock.
+    fn moves_left(&self, _rules: &R, _state: &R::State) -> u32 {
+        30
+    }
+
+    /// The numbers that a tuner may change.
+    fn weights(&self) -> &[Weight] {
+        &[]
+    }
+
+    /// Changes the weight at `index` of [`weights`](Self::weights). An index past their end
+    /// changes nothing.
+    fn set_weight(&mut self, _index: usize, _value: i32) {}
+}
+
+impl<R: Rules, F: Fn(&R::State, Player) -> i32> Evaluator<R> for F {
+    #[inline]
+    fn evaluate(&self, _rules: &R, state: &R::State, who: Player) -> i32 {
+        self(state, who)
+    }
+}
+
+/// The evaluator with no opinion: the search sees only the endings within its depth.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Indifferent;
+
+impl<R: Rules> Evaluator<R> for Indifferent {
+    #[inline]
+    fn evaluate(&self, _rules: &R, _state: &R::State, _who: Player) -> i32 {
+        0
+    }
+}
+
+/// A named number in an evaluator, open to tuning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Weight {
+    name: &'static str,
+    value: i32,
+    step: i32,
+}
+
+impl Weight {
+    /// Values are clamped to this size, so that sums of weighted counts cannot overflow.
+    pub const MAX: i32 = 100_000;
+
+    /// A weight for which a change of `step` makes a small but measurable difference in play.
+    #[must_use]
+    pub const fn new(name: &'static str, value: i32, step: i32) -> Self {
+        Self { name, value: 0, step }.with_value(value)
+    }
+
+    /// The same weight with another value.
+    #[must_use]
+    pub const fn with_value(mut self, value: i32) -> Self {
+        self.value = if value.unsigned_abs() > Self::MAX as u32 { value.signum() * Self::MAX } else { value };
+        self
+    }
+
+    /// Its name in settings and files.
+    #[must_use]
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its value.
+    #[inline]
+    #[must_use]
+    pub const fn value(&self) -> i32 {
+        self.value
+    }
+
+    /// How far a tuner moves it to try it out.
+    #[must_use]
+    pub const fn step(&self) -> i32 {
+        self.step
+    }
+}

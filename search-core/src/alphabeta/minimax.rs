@@ -1,0 +1,71 @@
+//! Minimax with no pruning, table or ordering: the engine's plain twin.
+
+use super::score::{INFINITY, ending, estimate};
+use super::{Evaluator, MAX_DEPTH, Report, Score};
+use crate::{Budget, Meter, Player, Rules, Stop};
+
+/// Searches every line to depth 1, 2 and so on until the budget ends or no line is left unfinished.
+///
+/// It is written to be obviously right, as a test oracle and a baseline opponent. The report's line holds one move.
+pub fn minimax<R: Rules, E: Evaluator<R>>(
+    rules: &R,
+    evaluator: &E,
+    state: &R::State,
+    budget: &Budget<'_>,
+) -> Report<R::Move> {
+    let Some(root) = rules.turn(state) else { return Report::of_finished(rules, state) };
+    let mut report = Report::unsearched(rules.moves(state).first().copied(), Score::Estimate(0));
+    if rules.players() != 2 {
+        return Report { stopped: Some(Stop::Unsupported), ..report };
+    }
+    let mut search = Minimax { rules, evaluator, root, meter: budget.start(), guessed: false };
+    let mut stopped = Some(Stop::Depth);
+    for depth in 1..=budget.depth_limit().unwrap_or(MAX_DEPTH).min(MAX_DEPTH) {
+        search.guessed = false;
+        match search.value(state, depth, 0) {
+            Ok((value, best)) => {
+                report = Report { depth, ..Report::unsearched(best, Score::from_value(value, !search.guessed)) };
+            }
+            Err(stop) => {
+                stopped = Some(stop);
+                break;
+            }
+        }
+        if !search.guessed {
+            stopped = None;
+            break;
+        }
+    }
+    Report { nodes: search.meter.nodes(), stopped, ..report }
+}
+
+struct Minimax<'a, R, E> {
+    rules: &'a R,
+    evaluator: &'a E,
+    root: Player,
+    meter: Meter<'a>,
+    guessed: bool,
+}
+
+impl<R: Rules, E: Evaluator<R>> Minimax<'_, R, E> {
+    /// The value for the root's player, and the move that leads to it.
+    fn value(&mut self, state: &R::State, depth: u32, ply: usize) -> Result<(i32, Option<R::Move>), Stop> {
+        self.meter.tick()?;
+        let Some(mover) = self.rules.turn(state) else {
+            return Ok((ending(self.rules.payoff(state, self.root), ply), None));
+        };
+        if depth == 0 {
+            self.guessed = true;
+            return Ok((estimate(self.evaluator.evaluate(self.rules, state, self.root)), None));
+        }
+        let sign = if mover == self.root { 1 } else { -1 };
+        let mut best = (-sign * INFINITY, None);
+        for mv in self.rules.moves(state) {
+            let (value, _) = self.value(&self.rules.after(state, mv), depth - 1, ply + 1)?;
+            if sign * value > sign * best.0 {
+                best = (value, Some(mv));
+            }
+        }
+        Ok(best)
+    }
+}

@@ -1,0 +1,97 @@
+//! Searching on several threads.
+//!
+//! All threads run the same search over one table. Each puts off the moves that another is inside, so they divide a
+//! node's moves between them and then read each other's results (simplified ABDADA).
+
+use alloc::vec::Vec;
+use core::num::NonZeroUsize;
+use core::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::thread;
+
+use super::deepen::deepen;
+use super::engine::Workspace;
+use super::search::Search;
+use super::table::Word;
+use super::{AlphaBeta, Evaluator, Report, Request};
+use crate::memory::{filled, try_push};
+use crate::{Budget, Progress, Rules};
+
+/// Far more than the moves that all threads are inside at once.
+const MARKS: usize = 1 << 12;
+/// Enough for the largest history.
+const HELPER_MEMORY: usize = 1 << 20;
+const HELPER_STACK: usize = 16 << 20;
+
+/// Ends the helpers even if the caller's evaluator or listener panics.
+struct RaiseOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for RaiseOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+impl<R, E> AlphaBeta<R, E>
+where
+    R: Rules<State: Sync, Move: Send> + Sync,
+    E: Evaluator<R> + Sync,
+{
+    /// [`run`](Self::run) on this thread and `threads - 1` more, or on as many as the system grants.
+    ///
+    /// A node limit is shared out evenly. Each further thread takes 128 KiB, and results vary from run to run.
+    ///
+    /// # Panics
+    /// If the rules or the evaluator panic on any thread.
+    pub fn run_parallel(&mut self, request: Request<'_, R>, threads: NonZeroUsize) -> Report<R::Move> {
+        let wanted = threads.get() - 1;
+        self.helpers.truncate(wanted);
+        while self.helpers.len() < wanted
+            && Workspace::new(HELPER_MEMORY).and_then(|helper| try_push(&mut self.helpers, helper)).is_ok()
+        {}
+        if self.helpers.is_empty() {
+            return self.run(request);
+        }
+        let Ok(marks) = filled(MARKS, Word::default) else { return self.run(request) };
+        self.setting.table.grow_older();
+
+        let Request { state, mut budget, earlier, clock, mut on_depth } = request;
+        let (setting, marks) = (&self.setting, &marks[..]);
+        let (done, helped) = (AtomicBool::new(false), AtomicU64::new(0));
+        let mut helper_budget = Budget::unlimited().stop_flag(&done).depth(budget.depth_limit().unwrap_or(u32::MAX));
+        if let Some(nodes) = budget.node_limit() {
+            let share = nodes / (self.helpers.len() as u64 + 1);
+            (budget, helper_budget) = (budget.nodes(share), helper_budget.nodes(share));
+        }
+        let help = |workspace: &mut Workspace<R::Move>| {
+            let counted = AtomicU64::new(0);
+            let count = |progress: Progress| {
+                helped.fetch_add(progress.nodes - counted.swap(progress.nodes, Ordering::Relaxed), Ordering::Relaxed);
+            };
+            let request = Request::new(state, &helper_budget.on_progress(&count)).after(earlier);
+            let report = deepen(Search::new(setting, workspace, &request, marks), request);
+            (report.nodes, report.probes, report.hits)
+        };
+
+        thread::scope(|scope| {
+            let finish = RaiseOnDrop(&done);
+            let start =
+                |workspace| thread::Builder::new().stack_size(HELPER_STACK).spawn_scoped(scope, || help(workspace));
+            let helpers: Vec<_> = self.helpers.iter_mut().map(start).filter_map(Result::ok).collect();
+            let mut relay = |report: &Report<R::Move>| {
+                if let Some(listener) = &mut on_depth {
+                    listener(&Report { nodes: report.nodes + helped.load(Ordering::Relaxed), ..report.clone() });
+                }
+            };
+            let request = Request { state, budget, earlier, clock, on_depth: Some(&mut relay) };
+            let mut report = deepen(Search::new(setting, &mut self.workspace, &request, marks), request);
+            drop(finish);
+            for helper in helpers {
+                let (nodes, probes, hits) = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                report.nodes += nodes;
+                report.probes += probes;
+                report.hits += hits;
+            }
+            report
+        })
+    }
+}

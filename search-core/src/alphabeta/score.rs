@@ -1,0 +1,128 @@
+//! Scores: one `i32` inside the search, a [`Score`] outside it.
+//!
+//! From the best down: wins (a larger payoff first, then a quicker one), estimates and the draw
+//! at zero, losses. A win is `DECIDED + payoff * BAND - ply`.
+
+use core::fmt;
+
+/// Evaluations are clamped to this size, so that none can pass for a win.
+pub const MAX_ESTIMATE: i32 = 1_000_000;
+
+pub(super) const INFINITY: i32 = 2_100_000_000;
+const DECIDED: i32 = 1 << 20;
+/// Plies told apart within one payoff. Table hits let a win lie beyond the deepest search.
+const BAND: i32 = 4096;
+const MAX_PAYOFF: i32 = 500_000;
+
+const _: () = assert!(MAX_ESTIMATE < DECIDED && DECIDED + (MAX_PAYOFF + 1) * BAND < INFINITY);
+
+/// What a search makes of a position, for the player to move.
+///
+/// Results are told apart by 64-bit hashes, so "forced" is almost certain but is no proof.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Score {
+    /// The evaluator's opinion of where the best line ends.
+    Estimate(i32),
+    /// The mover can force a win.
+    Win {
+        /// The mover's payoff where the line ends.
+        payoff: i32,
+        /// The length of the forced line.
+        plies: u32,
+    },
+    /// The opponent can force a win.
+    Loss {
+        /// The mover's payoff where the line ends.
+        payoff: i32,
+        /// The length of the forced line.
+        plies: u32,
+    },
+    /// Every line that matters was followed to the end of the game, and best play draws.
+    Draw,
+}
+
+impl Score {
+    /// `exhaustive` says that no estimate went into `value`.
+    pub(super) fn from_value(value: i32, exhaustive: bool) -> Self {
+        if !is_decided(value) {
+            return if exhaustive && value == 0 { Self::Draw } else { Self::Estimate(value) };
+        }
+        let above = value.abs() - DECIDED;
+        let payoff = (above + BAND - 1) / BAND;
+        let plies = (payoff * BAND - above).unsigned_abs();
+        if value > 0 { Self::Win { payoff, plies } } else { Self::Loss { payoff: -payoff, plies } }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Estimate(value) => write!(f, "{value:+}"),
+            Self::Win { plies, .. } => write!(f, "win in {plies}"),
+            Self::Loss { plies, .. } => write!(f, "loss in {plies}"),
+            Self::Draw => f.write_str("draw"),
+        }
+    }
+}
+
+/// The value of a game that ends with `payoff`, `ply` moves below the root.
+#[inline]
+pub(super) fn ending(payoff: i32, ply: usize) -> i32 {
+    payoff.clamp(-MAX_PAYOFF, MAX_PAYOFF) * BAND + payoff.signum() * (DECIDED - ply as i32)
+}
+
+#[inline]
+pub(super) fn estimate(evaluation: i32) -> i32 {
+    evaluation.clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
+}
+
+#[inline]
+pub(super) fn is_decided(value: i32) -> bool {
+    value.abs() > DECIDED
+}
+
+#[inline]
+pub(super) fn is_loss(value: i32) -> bool {
+    value < -DECIDED
+}
+
+/// Counts a win from the node at `ply` instead of from the root, as the table needs.
+#[inline]
+pub(super) fn seen_from_node(value: i32, ply: usize) -> i32 {
+    if is_decided(value) { value + value.signum() * ply as i32 } else { value }
+}
+
+/// Undoes [`seen_from_node`].
+#[inline]
+pub(super) fn seen_from_root(value: i32, ply: usize) -> i32 {
+    if is_decided(value) { value - value.signum() * ply as i32 } else { value }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn endings_keep_their_payoff_and_distance() {
+        for payoff in [1, 6, MAX_PAYOFF] {
+            for plies in [0, 1, 149, 4000] {
+                let score = |payoff| Score::from_value(ending(payoff, plies as usize), false);
+                assert_eq!(score(payoff), Score::Win { payoff, plies });
+                assert_eq!(score(-payoff), Score::Loss { payoff: -payoff, plies });
+            }
+        }
+    }
+
+    #[test]
+    fn larger_wins_come_before_quicker_ones_and_both_before_estimates() {
+        let best_first = [ending(2, 200), ending(1, 1), ending(1, 200), MAX_ESTIMATE, ending(0, 9), ending(-1, 9)];
+        assert!(best_first.is_sorted_by(|a, b| a > b));
+    }
+
+    #[test]
+    fn a_stored_win_is_as_far_from_its_node_at_any_ply() {
+        assert_eq!(seen_from_root(seen_from_node(ending(1, 10), 4), 7), ending(1, 13));
+        assert_eq!(seen_from_root(seen_from_node(ending(-1, 10), 4), 1), ending(-1, 7));
+    }
+}

@@ -1,0 +1,452 @@
+//! The recursive search: fail-soft principal-variation search, and what it does at the horizon.
+//!
+//! Values are for the player to move, and change sign only when the mover changes.
+
+use core::ops::ControlFlow;
+
+use super::engine::Workspace;
+use super::ordering::{Candidate, Context, bring_forward};
+use super::score::{INFINITY, MAX_ESTIMATE, ending, estimate, is_decided, is_loss, seen_from_node, seen_from_root};
+use super::table::{Entry, NO_PLACE, SharedTable, Word};
+use super::trail::Earlier;
+use super::{Evaluator, Options, Report, Request};
+use crate::hash::{GOLDEN, mix};
+use crate::{Cpu, List, Meter, Player, Rules, Stop};
+
+const QUIESCENCE_PLIES: i32 = 8;
+const KILLER_MERITS: [i32; 2] = [488, 244];
+/// Futility applies this near the horizon.
+const FUTILE_DEPTH: i32 = 5;
+/// Below this, telling other threads of a move costs more than searching it twice.
+const MARKED_DEPTH: i32 = 4;
+/// The rank of a move that another thread is inside.
+const PUT_OFF: i32 = i32::MIN;
+
+/// What all threads share.
+pub(super) struct Setting<R, E> {
+    pub rules: R,
+    pub evaluator: E,
+    pub table: SharedTable,
+    pub options: Options,
+    pub cpu: Cpu,
+}
+
+/// Only values strictly between the two matter.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Window {
+    /// Asks only whether the value is above `alpha`.
+    #[inline(always)]
+    fn above(alpha: i32) -> Self {
+        Self { alpha, beta: alpha + 1 }
+    }
+
+    /// Whether an exact value, and so a line, is wanted.
+    #[inline(always)]
+    fn is_open(self) -> bool {
+        self.alpha + 1 < self.beta
+    }
+}
+
+/// Where in the tree a position is.
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    mover: Player,
+    ply: usize,
+    /// Plies left to the horizon; negative in quiescence.
+    depth: i32,
+}
+
+/// One thread's search of one position.
+pub(super) struct Search<'e, 'a, R: Rules, E> {
+    pub setting: &'e Setting<R, E>,
+    pub workspace: &'e mut Workspace<R::Move>,
+    pub meter: Meter<'a>,
+    pub root: Player,
+    pub swing: i32,
+    /// Whether anything but the ends of games went into the value being worked out.
+    pub guessed: bool,
+    /// Whether a repetition did.
+    repeated: bool,
+    /// The root's best move so far, which must not depend on the table keeping it.
+    root_place: u16,
+    /// Keeps apart the two players' entries, since their evaluations need not be opposite.
+    salt: u64,
+    earlier: Earlier<'a>,
+    /// The moves that threads are inside. Empty on one thread.
+    marks: &'e [Word],
+    probes: u64,
+    hits: u64,
+}
+
+impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
+    pub(super) fn new(
+        setting: &'e Setting<R, E>,
+        workspace: &'e mut Workspace<R::Move>,
+        request: &Request<'a, R>,
+        marks: &'e [Word],
+    ) -> Self {
+        let root = setting.rules.side_to_move(request.state);
+        workspace.trail.clear();
+        Self {
+            setting,
+            workspace,
+            meter: request.budget.start(),
+            root,
+            swing: setting.evaluator.swing().clamp(1, MAX_ESTIMATE),
+            guessed: false,
+            repeated: false,
+            root_place: NO_PLACE,
+            salt: mix(root.index() as u64),
+            earlier: Earlier::new(request.earlier),
+            marks,
+            probes: 0,
+            hits: 0,
+        }
+    }
+
+    pub(super) fn count_work(&self, report: &mut Report<R::Move>) {
+        (report.nodes, report.probes, report.hits) = (self.meter.nodes(), self.probes, self.hits);
+    }
+
+    /// Searches the root. A value inside the window leaves its line in the trail.
+    pub(super) fn root(&mut self, state: &mut R::State, depth: u32, window: Window) -> Result<i32, Stop> {
+        (self.guessed, self.repeated) = (false, false);
+        self.meter.tick()?;
+        self.interior(state, Node { mover: self.root, ply: 0, depth: depth as i32 }, window)
+    }
+
+    #[inline(always)]
+    pub(super) fn evaluate(&self, state: &R::State, mover: Player) -> i32 {
+        let value = estimate(self.setting.evaluator.evaluate(&self.setting.rules, state, self.root));
+        if mover == self.root { value } else { -value }
+    }
+
+    #[inline(always)]
+    fn has(&self, option: Options) -> bool {
+        self.setting.options.contains(option)
+    }
+
+    /// The value of `mv` to the mover at `node`, with `depth` plies left after it.
+    #[inline(always)]
+    fn child(
+        &mut self,
+        state: &mut R::State,
+        node: Node,
+        mv: R::Move,
+        depth: i32,
+        window: Window,
+    ) -> Result<i32, Stop> {
+        self.meter.tick()?;
+        let rules = &self.setting.rules;
+        let ply = node.ply + 1;
+        rules.with_move(
+            state,
+            mv,
+            #[inline(always)]
+            |next| {
+                let Some(mover) = rules.turn(next) else { return Ok(ending(rules.payoff(next, node.mover), ply)) };
+                if rules.can_repeat() && depth >= 0 && self.repeats(next, ply) {
+                    (self.guessed, self.repeated) = (true, true);
+                    return Ok(0);
+                }
+                if depth <= 0 && (!self.has(Options::QUIESCENCE) || depth == -QUIESCENCE_PLIES) {
+                    self.guessed = true;
+                    return Ok(self.evaluate(next, node.mover));
+                }
+                let (sign, window) = if mover == node.mover {
+                    (1, window)
+                } else {
+                    (-1, Window { alpha: -window.beta, beta: -window.alpha })
+                };
+                let node = Node { mover, ply, depth };
+                if depth <= 0 {
+                    return Ok(sign * self.quiescence(next, node, window)?);
+                }
+                self.workspace.trail.plies[ply].arrived_by = rules.move_number(mv).unwrap_or(0);
+                Ok(sign * self.interior(next, node, window)?)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn repeats(&self, state: &R::State, ply: usize) -> bool {
+        let hash = self.setting.rules.hash(state);
+        let path = &self.workspace.trail.plies[..ply];
+        self.has(Options::REPETITION) && (path.iter().any(|above| above.hash == hash) || self.earlier.contains(hash))
+    }
+
+    fn interior(&mut self, state: &mut R::State, node: Node, window: Window) -> Result<i32, Stop> {
+        self.setting.cpu.run(
+            #[inline(always)]
+            || self.consult_and_search(state, node, window),
+        )
+    }
+
+    /// Answers from the table or the evaluation if it can; otherwise tries the moves and stores the result.
+    #[inline(always)]
+    fn consult_and_search(&mut self, state: &mut R::State, node: Node, window: Window) -> Result<i32, Stop> {
+        let Setting { rules, table, .. } = self.setting;
+        let hash = rules.hash(state);
+        self.workspace.trail.plies[node.ply].hash = hash;
+
+        // A quicker win is already in hand.
+        let best_possible = ending(rules.max_payoff().max(1), node.ply + 1);
+        if best_possible <= window.alpha {
+            return Ok(best_possible);
+        }
+
+        let key = hash ^ self.salt;
+        let mut hint = if node.ply == 0 { self.root_place } else { NO_PLACE };
+        self.probes += 1;
+        if let Some(entry) = table.get(key) {
+            self.hits += 1;
+            if let Some(value) = self.settled_by(entry, node, window) {
+                self.guessed |= !entry.exhaustive;
+                return Ok(value);
+            }
+            if hint == NO_PLACE {
+                hint = entry.place;
+            }
+        }
+
+        let mut standing = None;
+        if self.has(Options::FUTILITY) && node.depth <= FUTILE_DEPTH && !window.is_open() && !is_decided(window.beta) {
+            let value = self.evaluate(state, node.mover);
+            if value - self.swing * node.depth >= window.beta {
+                self.guessed = true;
+                return Ok(value - self.swing * node.depth);
+            }
+            standing = Some(value);
+        }
+
+        let outer = (core::mem::take(&mut self.guessed), core::mem::take(&mut self.repeated));
+        let (value, place) = self.try_moves(state, node, window, hint, standing)?;
+        table.insert(key, self.entry(value, place, node, window));
+        self.guessed |= outer.0;
+        self.repeated |= outer.1;
+        Ok(value)
+    }
+
+    /// An open window is never cut, so that lines are whole.
+    #[inline(always)]
+    fn settled_by(&self, entry: Entry, node: Node, window: Window) -> Option<i32> {
+        let (value, depth) = (seen_from_root(entry.value, node.ply), i32::from(entry.depth));
+        let deep_enough =
+            depth == node.depth || self.has(Options::DEEPER_CUTOFFS) && (depth > node.depth || entry.exhaustive);
+        let decisive = if value >= window.beta { entry.at_least } else { entry.at_most };
+        (deep_enough && decisive && !window.is_open()).then_some(value)
+    }
+
+    /// A repetition is a draw only on this path. A bound that promises one side more than a draw rests on none, so
+    /// it alone is kept.
+    #[inline(always)]
+    fn entry(&self, value: i32, place: u16, node: Node, window: Window) -> Entry {
+        Entry {
+            value: seen_from_node(value, node.ply),
+            place,
+            depth: node.depth as u8,
+            at_least: value > window.alpha && (!self.repeated || value > 0),
+            at_most: value < window.beta && (!self.repeated || value < 0),
+            exhaustive: !self.guessed,
+        }
+    }
+
+    /// The best value, and the place of the move to try first next time. `standing` is the evaluation, where
+    /// futility applies.
+    #[inline(always)]
+    fn try_moves(
+        &mut self,
+        state: &mut R::State,
+        node: Node,
+        mut window: Window,
+        hint: u16,
+        standing: Option<i32>,
+    ) -> Result<(i32, u16), Stop> {
+        let Setting { rules, evaluator, .. } = self.setting;
+        let is_open = window.is_open();
+        let context = self.workspace.history.context(node.mover, self.workspace.trail.plies[node.ply].arrived_by);
+        let mut candidates = R::List::default();
+        self.rank_moves(state, node, context, hint, &mut candidates);
+
+        let (mut best, mut best_place) = (-INFINITY, hint);
+        let mut tried = 0;
+        while tried < candidates.len() {
+            bring_forward(&mut candidates, tried);
+            let Candidate { mv, place, rank } = candidates[tried];
+            let mark = self.mark(node, place).filter(|_| tried > 0);
+            if let Some((word, id)) = mark {
+                if rank != PUT_OFF && word.get() == id {
+                    candidates[tried].rank = PUT_OFF;
+                    continue;
+                }
+                word.set(id);
+            }
+            tried += 1;
+
+            // Until one move is known not to lose, none may be slighted.
+            let is_late = tried > 1 && !is_loss(best) && !evaluator.is_noisy(rules, state, mv);
+            if let (true, Some(standing)) = (is_late, standing) {
+                let hope = standing + self.swing * (node.depth + 1);
+                if hope <= window.alpha || tried as i32 > 3 + node.depth * node.depth {
+                    self.guessed = true;
+                    best = best.max(hope.min(window.alpha));
+                    continue;
+                }
+            }
+            let reduction = if is_late && rank != PUT_OFF { self.reduction(node.depth, tried, is_open) } else { 0 };
+
+            let mut attempt =
+                (node.depth - 1 - reduction, if tried == 1 { window } else { Window::above(window.alpha) });
+            let value = loop {
+                self.workspace.trail.plies[node.ply + 1].line_len = 0;
+                let value = self.child(state, node, mv, attempt.0, attempt.1)?;
+                if value > window.alpha && attempt.0 < node.depth - 1 {
+                    attempt.0 = node.depth - 1;
+                } else if value > window.alpha && value < window.beta && attempt.1.beta < window.beta {
+                    attempt.1 = window;
+                } else {
+                    break value;
+                }
+            };
+            if let Some((word, _)) = mark {
+                word.set(0);
+            }
+
+            best = best.max(value);
+            if value > window.alpha {
+                best_place = place;
+                if node.ply == 0 {
+                    self.root_place = place;
+                }
+                if value >= window.beta {
+                    self.learn(state, node, context, &candidates[..tried]);
+                    break;
+                }
+                window.alpha = value;
+                self.workspace.trail.extend_line(node.ply, mv);
+            }
+        }
+        Ok((best, best_place))
+    }
+
+    #[inline(always)]
+    fn rank_moves(
+        &self,
+        state: &R::State,
+        node: Node,
+        context: Context,
+        hint: u16,
+        candidates: &mut R::List<Candidate<R::Move>>,
+    ) {
+        let Setting { rules, evaluator, .. } = self.setting;
+        let Workspace { history, trail } = &*self.workspace;
+        let killers = trail.plies[node.ply].killers;
+        let _ = rules.each_move(
+            state,
+            #[inline(always)]
+            |mv| {
+                let place = u16::try_from(candidates.len()).unwrap_or(NO_PLACE);
+                let rank = estimate(evaluator.priority(rules, state, mv))
+                    + rules.move_number(mv).map_or(0, |number| history.merit(context, number))
+                    + KILLER_MERITS[0] * i32::from(killers[0] == Some(mv))
+                    + KILLER_MERITS[1] * i32::from(killers[1] == Some(mv));
+                candidates.push(Candidate { mv, place, rank });
+                ControlFlow::Continue(())
+            },
+        );
+        if let Some(first) = candidates.get_mut(usize::from(hint)) {
+            first.rank = i32::MAX;
+        }
+    }
+
+    /// The word in which threads announce a move, and what they write there.
+    #[inline(always)]
+    fn mark(&self, node: Node, place: u16) -> Option<(&'e Word, u64)> {
+        if node.depth < MARKED_DEPTH || self.marks.is_empty() {
+            return None;
+        }
+        let id = self.workspace.trail.plies[node.ply].hash ^ GOLDEN.wrapping_mul(u64::from(place) + 1);
+        Some((&self.marks[id as usize % self.marks.len()], id))
+    }
+
+    /// Grows with the logarithms of the depth and of the move's lateness, and leaves at least one ply.
+    #[inline(always)]
+    fn reduction(&self, depth: i32, tried: usize, is_open: bool) -> i32 {
+        if !self.has(Options::REDUCTIONS) || depth < 3 {
+            return 0;
+        }
+        let halves = |count: usize| (count as u64 * count as u64).ilog2() as i32;
+        ((halves(depth as usize) * halves(tried) + 8) / 16 - i32::from(is_open)).clamp(0, depth - 2)
+    }
+
+    /// Credits the last of `tried`, which refuted the move before, and blames the others.
+    #[inline(always)]
+    fn learn(&mut self, state: &R::State, node: Node, context: Context, tried: &[Candidate<R::Move>]) {
+        let Setting { rules, evaluator, .. } = self.setting;
+        let Workspace { history, trail } = &mut *self.workspace;
+        let Some((refutation, failures)) = tried.split_last() else { return };
+        let killers = &mut trail.plies[node.ply].killers;
+        if killers[0] != Some(refutation.mv) && !evaluator.is_noisy(rules, state, refutation.mv) {
+            *killers = [Some(refutation.mv), killers[0]];
+        }
+        let Some(number) = rules.move_number(refutation.mv) else { return };
+        let bonus = (32 * node.depth * node.depth).min(2048);
+        history.reward(context, number, bonus);
+        for number in failures.iter().filter_map(|failure| rules.move_number(failure.mv)) {
+            history.reward(context, number, -bonus);
+        }
+    }
+
+    /// Past the horizon the mover may stand on the evaluation, or make a noisy move.
+    #[inline(always)]
+    fn quiescence(&mut self, state: &mut R::State, node: Node, window: Window) -> Result<i32, Stop> {
+        self.guessed = true;
+        let standing = self.evaluate(state, node.mover);
+        if standing >= window.beta { Ok(standing) } else { self.try_noisy_moves(state, node, window, standing) }
+    }
+
+    fn try_noisy_moves(
+        &mut self,
+        state: &mut R::State,
+        node: Node,
+        window: Window,
+        standing: i32,
+    ) -> Result<i32, Stop> {
+        let Setting { rules, evaluator, cpu, .. } = self.setting;
+        cpu.run(
+            #[inline(always)]
+            || {
+                let mut candidates = R::List::default();
+                let _ = rules.each_move(
+                    state,
+                    #[inline(always)]
+                    |mv| {
+                        if evaluator.is_noisy(rules, state, mv) {
+                            candidates.push(Candidate {
+                                mv,
+                                place: NO_PLACE,
+                                rank: evaluator.priority(rules, state, mv),
+                            });
+                        }
+                        ControlFlow::Continue(())
+                    },
+                );
+                let mut best = standing;
+                for next in 0..candidates.len() {
+                    bring_forward(&mut candidates, next);
+                    let window = Window { alpha: window.alpha.max(best), ..window };
+                    best = best.max(self.child(state, node, candidates[next].mv, node.depth - 1, window)?);
+                    if best >= window.beta {
+                        break;
+                    }
+                }
+                Ok(best)
+            },
+        )
+    }
+}

@@ -1,0 +1,327 @@
+//! The alpha-beta engine against plain minimax, and at the edges of its budgets, tables and clocks.
+
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
+
+use search_core::alphabeta::{AlphaBeta, Evaluator, Indifferent, Options, Request, Score, TimeControl, minimax};
+use search_core::hash::hash_of;
+use search_core::laws::Laws;
+use search_core::{ArrayVec, Budget, Clock, Player, Random, Rules, Stop};
+
+/// A seeded game on a graph, with transpositions, extra turns and scored endings.
+#[derive(Clone, Copy)]
+struct Web {
+    seed: u64,
+    /// Positions in a layer.
+    width: u64,
+    /// Play ends at this layer, or with `cyclic` goes round again.
+    layers: u64,
+    /// One position in this many ends the game early.
+    endings: u64,
+    cyclic: bool,
+    players: u8,
+}
+
+type Spot = (u64, u64);
+
+impl Web {
+    fn small(seed: u64) -> Self {
+        Self { seed, width: 12, layers: 8, endings: 7, cyclic: false, players: 2 }
+    }
+
+    fn endless(seed: u64) -> Self {
+        Self { width: 1 << 40, layers: 1000, endings: u64::MAX, ..Self::small(seed) }
+    }
+
+    fn draw(&self, spot: &Spot, purpose: u8) -> u64 {
+        hash_of(&(self.seed, spot, purpose))
+    }
+}
+
+impl Rules for Web {
+    type State = Spot;
+    type Move = u8;
+    type List<T> = ArrayVec<T, 5>;
+
+    fn start(&self) -> Spot {
+        (0, 0)
+    }
+
+    fn turn(&self, spot: &Spot) -> Option<Player> {
+        let over = spot.0 == self.layers || spot.0 > 0 && self.draw(spot, 10).is_multiple_of(self.endings);
+        (!over).then(|| Player::new((spot.0 % 2) as u8 ^ u8::from(self.draw(spot, 11).is_multiple_of(5))))
+    }
+
+    fn each_move(&self, spot: &Spot, visit: impl FnMut(u8) -> ControlFlow<()>) -> ControlFlow<()> {
+        (0..self.turn(spot).map_or(0, |_| 1 + (self.draw(spot, 12) % 5) as u8)).try_for_each(visit)
+    }
+
+    fn play(&self, spot: &mut Spot, mv: u8) {
+        // Skipping a layer brings the search to one position at different depths.
+        let layer = spot.0 + 1 + u64::from(mv == 3);
+        let layer = if self.cyclic { layer % self.layers } else { layer.min(self.layers) };
+        *spot = (layer, self.draw(spot, mv) % self.width);
+    }
+
+    fn payoff(&self, spot: &Spot, who: Player) -> i32 {
+        ((self.draw(spot, 13) % 5) as i32 - 2) * if who == Player::FIRST { 1 } else { -1 }
+    }
+
+    fn players(&self) -> u8 {
+        self.players
+    }
+
+    fn max_payoff(&self) -> i32 {
+        2
+    }
+
+    fn can_repeat(&self) -> bool {
+        self.cyclic
+    }
+
+    fn move_number(&self, mv: u8) -> Option<u32> {
+        Some(mv.into())
+    }
+}
+
+/// Arbitrary opinions, which differ between the players.
+struct Whims;
+
+impl Evaluator<Web> for Whims {
+    fn evaluate(&self, web: &Web, spot: &Spot, who: Player) -> i32 {
+        (web.draw(spot, 20 + who.index() as u8) % 401) as i32 - 200
+    }
+
+    fn priority(&self, web: &Web, spot: &Spot, mv: u8) -> i32 {
+        web.draw(spot, 30 + mv) as i32
+    }
+
+    fn is_noisy(&self, _: &Web, _: &Spot, mv: u8) -> bool {
+        mv == 2
+    }
+}
+
+fn engine(web: Web, memory: usize, options: Options) -> AlphaBeta<Web, Whims> {
+    AlphaBeta::new(web, Whims, memory).unwrap().with_options(options)
+}
+
+fn depth(plies: u32) -> Budget<'static> {
+    Budget::unlimited().depth(plies)
+}
+
+#[test]
+fn the_value_and_the_line_are_those_of_minimax() {
+    for seed in 0..60 {
+        for web in [Web::small(seed), Web { cyclic: true, layers: 4, ..Web::small(seed) }, Web::endless(seed)] {
+            Laws::of(web).evaluator(Whims, 1 + seed as u32 % 7).try_random_lines(4, 10).unwrap();
+        }
+    }
+}
+
+#[test]
+fn tables_of_any_size_give_the_same_value() {
+    for web in (0..40).map(Web::small) {
+        let expected = minimax(&web, &Whims, &web.start(), &Budget::unlimited()).score;
+        for memory in [0, 1, 40, 100, 1 << 16] {
+            let report = engine(web, memory, Options::SOUND).search(&web.start(), &Budget::unlimited());
+            assert_eq!((report.score, report.stopped), (expected, None), "seed {} memory {memory}", web.seed);
+        }
+    }
+}
+
+#[test]
+fn unsound_options_claim_only_true_results_and_keep_a_won_game_won() {
+    let payoff = |score| match score {
+        Score::Win { payoff, .. } | Score::Loss { payoff, .. } => Some(payoff),
+        Score::Draw => Some(0),
+        _ => None,
+    };
+    let mut claims = 0;
+    for web in (0..300).map(Web::small) {
+        let truth = |spot: &Spot| payoff(minimax(&web, &Whims, spot, &Budget::unlimited()).score).unwrap();
+        let start = web.start();
+        let report = engine(web, 1 << 12, Options::all()).search(&start, &depth(2 + web.seed as u32 % 7));
+        let Some(claimed) = payoff(report.score) else { continue };
+        claims += 1;
+        assert_eq!(claimed.signum(), truth(&start).signum(), "seed {}", web.seed);
+        let next = web.after(&start, report.best.unwrap());
+        let sign = if web.side_to_move(&next) == web.side_to_move(&start) { 1 } else { -1 };
+        assert!(claimed <= 0 || sign * truth(&next) >= claimed, "seed {}", web.seed);
+    }
+    assert!(claims > 100);
+}
+
+#[test]
+fn any_budget_gives_a_legal_move_from_the_last_finished_depth() {
+    let web = Web::endless(3);
+    let start = web.start();
+    for nodes in [0, 1, 2, 10, 100, 1000, 10_000] {
+        let cut = engine(web, 1 << 16, Options::all()).search(&start, &Budget::unlimited().nodes(nodes));
+        assert!(web.is_legal(&start, cut.best.unwrap()));
+        assert_eq!((cut.nodes, cut.stopped), (nodes, Some(Stop::Nodes)));
+        let whole = engine(web, 1 << 16, Options::all()).search(&start, &depth(cut.depth));
+        assert_eq!((cut.best, cut.score, cut.line), (whole.best, whole.score, whole.line));
+    }
+    let raised = AtomicBool::new(true);
+    let report = engine(web, 0, Options::all()).search(&start, &Budget::unlimited().stop_flag(&raised));
+    assert_eq!((report.best.is_some(), report.stopped), (true, Some(Stop::Interrupted)));
+}
+
+#[test]
+fn a_finished_root_gives_its_own_result() {
+    let web = Web::small(1);
+    let mut engine = engine(web, 1 << 12, Options::all());
+    engine.search(&web.start(), &depth(4));
+    let end = (0..).map(|place| (web.layers, place)).find(|end| web.payoff(end, Player::FIRST) == 2).unwrap();
+    let report = engine.search(&end, &depth(4));
+    assert_eq!((report.best, report.score, report.line.len()), (None, Score::Loss { payoff: -2, plies: 0 }, 0));
+}
+
+#[test]
+fn three_players_are_refused_with_a_legal_move() {
+    let report = engine(Web { players: 3, ..Web::small(1) }, 0, Options::all()).search(&(0, 0), &depth(3));
+    assert_eq!((report.best.is_some(), report.stopped), (true, Some(Stop::Unsupported)));
+}
+
+#[test]
+fn each_depth_is_reported_and_clearing_repeats_the_search() {
+    let web = Web { width: 200, ..Web::endless(5) };
+    let mut engine = engine(web, 1 << 16, Options::all());
+    let mut reports = Vec::new();
+    let last = engine.run(Request::new(&web.start(), &depth(9)).on_depth(&mut |report| reports.push(report.clone())));
+    assert!(reports.iter().map(|report| report.depth).eq(1..=9));
+    assert!(reports.is_sorted_by_key(|report| report.nodes));
+    assert_eq!((&reports[8].line, reports[8].nodes), (&last.line, last.nodes));
+    assert!(0.0 < last.hit_rate() && last.hit_rate() < 1.0);
+    assert_ne!(engine.search(&web.start(), &depth(9)), last);
+    engine.clear();
+    assert_eq!(engine.search(&web.start(), &depth(9)), last);
+}
+
+/// A corridor of `length` cells with one move in each, whose last leads to a win for the first player. The second
+/// player, in cell 1, may also step back.
+#[derive(Clone, Copy)]
+struct Corridor {
+    length: u8,
+    way_back: bool,
+}
+
+impl Rules for Corridor {
+    type State = u8;
+    type Move = i8;
+    type List<T> = ArrayVec<T, 2>;
+
+    fn start(&self) -> u8 {
+        0
+    }
+
+    fn turn(&self, &cell: &u8) -> Option<Player> {
+        (cell < self.length).then_some(Player::new(cell % 2))
+    }
+
+    fn each_move(&self, &cell: &u8, visit: impl FnMut(i8) -> ControlFlow<()>) -> ControlFlow<()> {
+        let count = usize::from(cell < self.length) + usize::from(self.way_back && cell == 1);
+        [1, -1].into_iter().take(count).try_for_each(visit)
+    }
+
+    fn play(&self, cell: &mut u8, step: i8) {
+        *cell = cell.wrapping_add_signed(step);
+    }
+
+    fn payoff(&self, _: &u8, who: Player) -> i32 {
+        if who == Player::FIRST { 1 } else { -1 }
+    }
+
+    fn can_repeat(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn a_win_of_149_plies_keeps_its_distance() {
+    let mut engine = AlphaBeta::new(Corridor { length: 149, way_back: false }, Indifferent, 1 << 16).unwrap();
+    assert_eq!(engine.search(&0, &Budget::unlimited()).score, Score::Win { payoff: 1, plies: 149 });
+    assert_eq!(engine.search(&9, &Budget::unlimited()).score, Score::Loss { payoff: -1, plies: 140 });
+}
+
+#[test]
+fn the_side_that_is_behind_repeats() {
+    let corridor = Corridor { length: 5, way_back: true };
+    let behind = |_: &u8, who| if who == Player::SECOND { -300 } else { 300 };
+    let score =
+        |options| AlphaBeta::new(corridor, behind, 1 << 12).unwrap().with_options(options).search(&1, &depth(8));
+    assert_eq!((score(Options::SOUND).best, score(Options::SOUND).score), (Some(-1), Score::Estimate(0)));
+    assert_eq!(score(Options::empty()).score, Score::Estimate(-300));
+}
+
+#[test]
+fn a_repetition_of_one_game_is_not_remembered_in_another() {
+    let mut repetitions = 0;
+    for web in (0..200).map(|seed| Web { cyclic: true, layers: 100, endings: u64::MAX, ..Web::small(seed) }) {
+        let earlier: Vec<u64> = (0..web.width).step_by(2).map(|place| web.hash(&(5, place))).collect();
+        let mut used = engine(web, 1 << 16, Options::REPETITION);
+        let with_past = used.run(Request::new(&web.start(), &depth(6)).after(&earlier)).score;
+        let plain = minimax(&web, &Whims, &web.start(), &depth(6)).score;
+        repetitions += u32::from(with_past != plain);
+        assert_eq!(used.search(&web.start(), &depth(6)).score, plain, "seed {}", web.seed);
+    }
+    assert!(repetitions > 20);
+}
+
+#[test]
+fn threads_find_the_value_of_minimax_within_their_nodes() {
+    let threads = NonZeroUsize::new(3).unwrap();
+    for web in (0..12).map(|seed| Web { width: 300, ..Web::endless(seed) }) {
+        let start = web.start();
+        let mut engine = engine(web, 1 << 12, Options::empty());
+        let report = engine.run_parallel(Request::new(&start, &depth(11)), threads);
+        assert_eq!(report.score, minimax(&web, &Whims, &start, &depth(11)).score);
+        let report = engine.run_parallel(Request::new(&start, &Budget::unlimited().nodes(3000)), threads);
+        assert!(report.nodes <= 3000 && web.is_legal(&start, report.best.unwrap()));
+    }
+}
+
+/// A clock that runs only while positions are evaluated, a microsecond each.
+#[derive(Default)]
+struct Ticks(AtomicU64);
+
+impl Clock for Ticks {
+    fn now(&self) -> Duration {
+        Duration::from_micros(self.0.load(Ordering::Relaxed))
+    }
+}
+
+#[test]
+fn the_clock_is_used_and_never_runs_out() {
+    let overhead = Duration::from_micros(300);
+    let mut random = Random::new(1);
+    // Milliseconds on the clock and added a move, moves between refills, and the game's length in moves.
+    for (start, added, period, moves) in
+        [(400, 0, None, 40), (400, 0, None, 100), (5, 1, None, 300), (100, 0, Some(10), 50)]
+    {
+        let (web, clock) = (Web::endless(random.bits()), Ticks::default());
+        let slow = |spot: &Spot, who| {
+            clock.0.fetch_add(1, Ordering::Relaxed);
+            Whims.evaluate(&web, spot, who)
+        };
+        let mut engine = AlphaBeta::new(web, slow, 1 << 16).unwrap();
+        let (start, added) = (Duration::from_millis(start), Duration::from_millis(added));
+        let (mut remaining, mut granted, mut spot) = (start, start, web.start());
+        for played in 0..moves {
+            let mut control = TimeControl::new(remaining).increment(added).overhead(overhead);
+            if let Some(period) = period {
+                control = control.moves_to_go(period - played % period);
+            }
+            let before = clock.now();
+            let report = engine.run(Request::new(&spot, &Budget::unlimited()).on_clock(control, &clock));
+            web.play(&mut spot, report.best.unwrap());
+            remaining = remaining.checked_sub(clock.now() - before + overhead).expect("lost on time");
+            let refill = period.is_some_and(|period| (played + 1) % period == 0);
+            let gained = if refill { start } else { added };
+            (remaining, granted) = (remaining + gained, granted + gained);
+        }
+        assert!(clock.now() > granted / 3, "used {:?} of {granted:?}", clock.now());
+    }
+}
