@@ -9,6 +9,7 @@
 //! | find the exact result of a position | [`solve`] |
 //! | write and check a proof of that result | [`proof`] |
 //! | give every position its value, cycles included | [`retrograde`] |
+//! | find shortest paths, and plan routes through time | [`path`] |
 //!
 //! Every search stops at a [`Budget`], uses the memory that its caller gave it, prints nothing and is repeatable.
 //!
@@ -27,6 +28,7 @@ pub mod alphabeta;
 pub mod bitboard;
 pub mod hash;
 pub mod laws;
+pub mod path;
 pub mod perft;
 pub mod proof;
 pub mod retrograde;

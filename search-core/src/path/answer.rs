@@ -1,0 +1,54 @@
+//! What a path search answers.
+
+use smallvec::SmallVec;
+
+use super::Cost;
+use crate::Stop;
+
+/// Paths and routes up to this long need no allocation.
+pub(super) const INLINE_MOVES: usize = 32;
+
+/// The moves from a start to a goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Path<M> {
+    pub(super) moves: SmallVec<[M; INLINE_MOVES]>,
+    pub(super) cost: Cost,
+}
+
+impl<M> Path<M> {
+    /// The moves in order; none if the start is a goal.
+    #[must_use]
+    pub fn moves(&self) -> &[M] {
+        &self.moves
+    }
+
+    /// The sum of the moves' costs.
+    #[must_use]
+    pub const fn cost(&self) -> Cost {
+        self.cost
+    }
+}
+
+/// The answer of a path search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer<M> {
+    /// A goal was reached.
+    Found(Path<M>),
+    /// No path leads to a goal.
+    Unreachable,
+    /// No path costs less than `Cost::MAX`, and whether a dearer one exists is unknown.
+    Overflow,
+    /// The budget or the memory ran out first.
+    Stopped(Stop),
+}
+
+impl<M> Answer<M> {
+    /// The path, if one was found.
+    #[must_use]
+    pub const fn path(&self) -> Option<&Path<M>> {
+        match self {
+            Self::Found(path) => Some(path),
+            Self::Unreachable | Self::Overflow | Self::Stopped(_) => None,
+        }
+    }
+}

@@ -1,0 +1,336 @@
+//! A* and Dijkstra's search.
+
+use alloc::vec::Vec;
+use core::hash::Hash;
+
+use smallvec::SmallVec;
+
+use super::allowance::Allowance;
+use super::queue::Queue;
+use super::store::{Dense, Hashed, NO_PARENT, Record, Store, UNREACHED};
+use super::{Answer, Cost, DistanceError, Graph, Indexed, Path};
+use crate::{Budget, OutOfMemory, Stop};
+
+/// The work done by a search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// Nodes whose edges were followed. These are the nodes that a [`Budget`] counts.
+    pub expanded: u64,
+    /// Entries added to the open list.
+    pub queued: u64,
+    /// No path costs less than this, provided that the heuristic never overestimates.
+    pub lower_bound: Cost,
+}
+
+/// The reusable workspace of A* and Dijkstra's search.
+///
+/// Once it has grown to fit a problem, further searches neither allocate nor clear an array. A path of more than 32
+/// moves takes one allocation of its own.
+#[derive(Debug)]
+#[doc(alias = "astar")]
+pub struct PathFinder<S = Dense> {
+    store: S,
+    records: Vec<Record>,
+    stamp: u32,
+    queue: Queue,
+    allowance: Allowance,
+    statistics: Statistics,
+}
+
+/// How the main loop ended.
+enum End {
+    Goal(u32),
+    Exhausted,
+    Overflow,
+}
+
+impl PathFinder<Dense> {
+    /// A workspace for [`Indexed`] graphs, of 16 bytes a node plus the open list.
+    #[must_use]
+    pub const fn dense() -> Self {
+        Self::with_store(Dense)
+    }
+
+    /// Writes the cost from the nearest of `starts` to each node into `costs`, by index.
+    pub(super) fn flood<G: Indexed>(
+        &mut self,
+        graph: &G,
+        starts: impl IntoIterator<Item = G::Node>,
+        costs: &mut [Cost],
+    ) -> Result<(), DistanceError> {
+        match self.run(graph, starts, |_| false, |_| Some(0), &Budget::unlimited()) {
+            Ok(End::Overflow) => return Err(DistanceError::Overflow),
+            Err(_) => return Err(OutOfMemory.into()),
+            Ok(End::Goal(_) | End::Exhausted) => {}
+        }
+        for (cost, record) in costs.iter_mut().zip(&self.records) {
+            *cost = if record.stamp >= self.stamp { record.cost } else { UNREACHED };
+        }
+        Ok(())
+    }
+}
+
+impl<N: Hash> PathFinder<Hashed<N>> {
+    /// A workspace for any graph, even an endless one, that grows with the nodes met.
+    #[must_use]
+    pub const fn hashed() -> Self {
+        Self::with_store(Hashed::new())
+    }
+}
+
+impl Default for PathFinder<Dense> {
+    fn default() -> Self {
+        Self::dense()
+    }
+}
+
+impl<N: Hash> Default for PathFinder<Hashed<N>> {
+    fn default() -> Self {
+        Self::hashed()
+    }
+}
+
+impl<S> PathFinder<S> {
+    const fn with_store(store: S) -> Self {
+        Self {
+            store,
+            records: Vec::new(),
+            stamp: 0,
+            queue: Queue::new(),
+            allowance: Allowance::unlimited(),
+            statistics: Statistics { expanded: 0, queued: 0, lower_bound: 0 },
+        }
+    }
+
+    /// Caps the workspace at `bytes`. A search that needs more stops with [`Stop::Memory`]. The open list alone takes 3
+    /// KiB.
+    #[must_use]
+    pub const fn with_memory(mut self, bytes: usize) -> Self {
+        self.allowance.set_limit(bytes);
+        self
+    }
+
+    /// The bytes that the workspace holds.
+    #[must_use]
+    pub const fn memory(&self) -> usize {
+        self.allowance.used()
+    }
+
+    /// The work done by the last search.
+    #[must_use]
+    pub const fn statistics(&self) -> Statistics {
+        self.statistics
+    }
+
+    /// Finds a cheapest path from `start` to a goal: [`a_star`](Self::a_star) with no heuristic.
+    pub fn dijkstra<G: Graph>(
+        &mut self,
+        graph: &G,
+        start: G::Node,
+        is_goal: impl FnMut(&G::Node) -> bool,
+        budget: &Budget<'_>,
+    ) -> Answer<G::Move>
+    where
+        S: Store<G>,
+    {
+        self.a_star(graph, start, is_goal, |_| Some(0), budget)
+    }
+
+    /// Finds a path from `start` to a goal, guided by `heuristic`.
+    ///
+    /// The heuristic estimates the cost from a node to the nearest goal; `None` says that no goal can be reached from
+    /// it. The path is a cheapest one if it never overestimates. If it is also consistent (it falls by no more than an
+    /// edge's cost along the edge), no node is expanded twice.
+    ///
+    /// The budget's limits on nodes and time and its stop flag apply; its depth does not. The search stops with
+    /// [`Stop::Memory`] at the memory cap, when an allocation fails, and past 2^32 - 2 nodes; the workspace stays
+    /// usable.
+    ///
+    /// # Panics
+    /// May panic if the graph gives different edges for the same node.
+    pub fn a_star<G: Graph>(
+        &mut self,
+        graph: &G,
+        start: G::Node,
+        is_goal: impl FnMut(&G::Node) -> bool,
+        heuristic: impl FnMut(&G::Node) -> Option<Cost>,
+        budget: &Budget<'_>,
+    ) -> Answer<G::Move>
+    where
+        S: Store<G>,
+    {
+        match self.run(graph, [start], is_goal, heuristic, budget) {
+            Ok(End::Goal(slot)) => self.path_to(graph, slot).map_or(Answer::Stopped(Stop::Memory), Answer::Found),
+            Ok(End::Exhausted) => Answer::Unreachable,
+            Ok(End::Overflow) => Answer::Overflow,
+            Err(stop) => Answer::Stopped(stop),
+        }
+    }
+
+    /// Makes every record blank, by moving to a new stamp.
+    fn forget(&mut self) {
+        if self.stamp >= u32::MAX - 2 {
+            self.records.fill(Record::BLANK);
+            self.stamp = 0;
+        }
+        self.stamp += 2;
+        self.statistics = Statistics::default();
+    }
+
+    fn run<G: Graph>(
+        &mut self,
+        graph: &G,
+        starts: impl IntoIterator<Item = G::Node>,
+        mut is_goal: impl FnMut(&G::Node) -> bool,
+        heuristic: impl FnMut(&G::Node) -> Option<Cost>,
+        budget: &Budget<'_>,
+    ) -> Result<End, Stop>
+    where
+        S: Store<G>,
+    {
+        self.forget();
+        self.store.begin(graph, &mut self.records, &mut self.allowance)?;
+        self.queue.reset(&mut self.allowance)?;
+        let mut meter = budget.start();
+        let mut search = Search { finder: self, graph, heuristic, overflowed: false, fault: None };
+        for start in starts {
+            search.reach(&start, 0, NO_PARENT);
+        }
+        loop {
+            if let Some(fault) = search.fault {
+                return Err(fault.into());
+            }
+            let finder = &mut *search.finder;
+            let Some(slot) = finder.queue.pop() else {
+                return Ok(if search.dropped_a_node() { End::Overflow } else { End::Exhausted });
+            };
+            let record = &mut finder.records[slot as usize];
+            if record.stamp != finder.stamp {
+                // A cheaper entry for the same node came out earlier.
+                continue;
+            }
+            record.stamp += 1;
+            let cost = record.cost;
+            let node = finder.store.node(graph, slot);
+            finder.statistics.lower_bound = finder.queue.floor();
+            if is_goal(&node) {
+                return Ok(End::Goal(slot));
+            }
+            meter.tick()?;
+            finder.statistics.expanded += 1;
+            graph.each_edge(
+                &node,
+                #[inline(always)]
+                |_, next, step| search.reach(&next, cost.saturating_add(step), slot),
+            );
+        }
+    }
+
+    /// Follows the parents back from `goal`. Records hold no moves, so each is looked up again.
+    fn path_to<G: Graph>(&self, graph: &G, goal: u32) -> Result<Path<G::Move>, OutOfMemory>
+    where
+        S: Store<G>,
+    {
+        let parent_of = |&slot: &u32| Some(self.records[slot as usize].parent).filter(|&parent| parent != NO_PARENT);
+        let ancestors = core::iter::successors(parent_of(&goal), parent_of);
+        let mut path = Path { moves: SmallVec::new(), cost: 0 };
+        path.moves.try_reserve_exact(ancestors.clone().count()).or(Err(OutOfMemory))?;
+        let mut child = self.store.node(graph, goal);
+        for slot in ancestors {
+            let parent = self.store.node(graph, slot);
+            let mut cheapest: Option<(G::Move, Cost)> = None;
+            graph.each_edge(&parent, |mv, next, cost| {
+                if next == child && cheapest.is_none_or(|(_, least)| cost < least) {
+                    cheapest = Some((mv, cost));
+                }
+            });
+            let (mv, cost) = cheapest.expect("a graph gives the same edges each time");
+            path.moves.push(mv);
+            // This sum is at most the goal's recorded cost, which fits.
+            path.cost += cost;
+            child = parent;
+        }
+        path.moves.reverse();
+        Ok(path)
+    }
+}
+
+/// One search in progress.
+struct Search<'a, S, G, H> {
+    finder: &'a mut PathFinder<S>,
+    graph: &'a G,
+    heuristic: H,
+    /// Whether a path was dropped because its cost did not fit.
+    overflowed: bool,
+    /// An error met inside the graph's callback, which cannot return one.
+    fault: Option<OutOfMemory>,
+}
+
+impl<G: Graph, S: Store<G>, H: FnMut(&G::Node) -> Option<Cost>> Search<'_, S, G, H> {
+    /// Notes a path to `node`, and queues the node if none so cheap was known.
+    #[inline(always)]
+    fn reach(&mut self, node: &G::Node, cost: Cost, parent: u32) {
+        let finder = &mut *self.finder;
+        let slot = match finder.store.slot(self.graph, node, &mut finder.records, &mut finder.allowance) {
+            Ok(slot) => slot,
+            Err(fault) => return self.fault = Some(fault),
+        };
+        let record = &mut finder.records[slot as usize];
+        if (record.stamp < finder.stamp) | (cost < record.cost) {
+            *record = Record { cost, parent, stamp: finder.stamp };
+            self.open(node, slot, cost);
+        }
+    }
+
+    /// Whether, with the queue empty, some node that may lead to a goal was too dear to expand.
+    fn dropped_a_node(&mut self) -> bool {
+        let finder = &*self.finder;
+        self.overflowed
+            && (0..).zip(&finder.records).any(|(slot, record)| {
+                record.stamp == finder.stamp && (self.heuristic)(&finder.store.node(self.graph, slot)).is_some()
+            })
+    }
+
+    #[inline(always)]
+    fn open(&mut self, node: &G::Node, slot: u32, cost: Cost) {
+        let Some(estimate) = (self.heuristic)(node) else { return };
+        let finder = &mut *self.finder;
+        match cost.saturating_add(estimate) {
+            UNREACHED => self.overflowed = true,
+            total => {
+                finder.statistics.queued += 1;
+                if let Err(fault) = finder.queue.push(total, slot, &mut finder.allowance) {
+                    self.fault = Some(fault);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Line;
+
+    impl Graph for Line {
+        type Node = u8;
+        type Move = ();
+
+        fn each_edge(&self, &node: &u8, mut visit: impl FnMut((), u8, Cost)) {
+            visit((), node.wrapping_add(1), 1);
+        }
+    }
+
+    #[test]
+    fn records_stay_blank_when_the_stamp_wraps() {
+        let mut finder = PathFinder::hashed();
+        finder.stamp = u32::MAX - 7;
+        for start in 0..8 {
+            let answer = finder.dijkstra(&Line, start, |&node| node == 20, &Budget::unlimited());
+            assert_eq!(answer.path().map(Path::cost), Some(20 - Cost::from(start)));
+        }
+        assert!(finder.stamp < 20);
+    }
+}

@@ -1,0 +1,56 @@
+//! Shortest paths, and routes through time.
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | find a cheapest path through a [`Graph`] | [`PathFinder::a_star`], [`PathFinder::dijkstra`] |
+//! | solve a one-player game in the fewest moves | those, on its [`Puzzle`] |
+//! | build a heuristic for fixed goals, or for any goal | [`Distances`], [`Landmarks`] |
+//! | route where costs change and nodes close over time | a [`PathFinder`] on a [`Timed`] graph |
+//! | find the most rewarding route of each length | [`Planner`] |
+//!
+//! ```
+//! use search_core::Budget;
+//! use search_core::path::{Cost, Graph, PathFinder};
+//!
+//! /// Reach a number from 1 by adding one or doubling.
+//! struct Calculator;
+//!
+//! impl Graph for Calculator {
+//!     type Node = u64;
+//!     type Move = &'static str;
+//!
+//!     fn each_edge(&self, &number: &u64, mut visit: impl FnMut(&'static str, u64, Cost)) {
+//!         visit("+1", number + 1, 1);
+//!         visit("*2", number * 2, 1);
+//!     }
+//! }
+//!
+//! // Every move at most doubles, and nothing leads back from beyond the goal.
+//! let estimate = |&number: &u64| (24 / number).checked_ilog2().map(Cost::from);
+//! let answer = PathFinder::hashed().a_star(&Calculator, 1, |&number| number == 24, estimate, &Budget::unlimited());
+//! assert_eq!(answer.path().unwrap().moves()[1..], ["+1", "*2", "*2", "*2"]);
+//! ```
+
+mod allowance;
+mod answer;
+mod distances;
+mod finder;
+mod graph;
+mod landmarks;
+mod plan;
+mod planner;
+mod puzzle;
+mod queue;
+mod store;
+mod timed;
+
+pub use answer::{Answer, Path};
+pub use distances::{DistanceError, Distances};
+pub use finder::{PathFinder, Statistics};
+pub use graph::{Cost, Graph, Indexed, Reversible};
+pub use landmarks::Landmarks;
+pub use plan::{Plan, Route};
+pub use planner::{Objective, Planner};
+pub use puzzle::{IndexedRules, MoveCost, Puzzle};
+pub use store::{Dense, Hashed, Store};
+pub use timed::{Schedule, Step, Time, Timed, Visit};

@@ -1,0 +1,130 @@
+//! The result of the horizon planner.
+
+use smallvec::SmallVec;
+
+use super::answer::INLINE_MOVES;
+use super::{Graph, Indexed, Step, Time};
+use crate::Stop;
+
+/// A route, as one step added to a shorter route.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Link<M> {
+    pub reward: f64,
+    /// The index of the node at the route's growing end.
+    pub node: u32,
+    /// The place of the shorter route among the links.
+    pub shorter: u32,
+    pub mv: Option<M>,
+}
+
+/// The best route of each length for every node, borrowed from a [`Planner`](super::Planner).
+///
+/// A route is named by its free end: where it begins after `plan_to`, and where it ends after `plan_from`.
+pub struct Plan<'a, G: Graph> {
+    pub(super) graph: &'a G,
+    pub(super) links: &'a [Link<G::Move>],
+    pub(super) layer_ends: &'a [u32],
+    /// When the routes arrive, if they were grown backwards.
+    pub(super) arrival: Option<Time>,
+    pub(super) exact: bool,
+    pub(super) stopped: Option<Stop>,
+}
+
+impl<G: Graph> core::fmt::Debug for Plan<'_, G> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        let mut plan = f.debug_struct("Plan");
+        plan.field("layer_ends", &self.layer_ends).field("exact", &self.exact).field("stopped", &self.stopped);
+        plan.finish_non_exhaustive()
+    }
+}
+
+impl<'a, G: Indexed<Node: Copy>> Plan<'a, G> {
+    /// The greatest length planned: the horizon asked for, unless the budget or the memory ran out.
+    #[must_use]
+    pub const fn horizon(&self) -> Time {
+        (self.layer_ends.len() - 1) as Time
+    }
+
+    /// What ended the planning early, if anything did.
+    #[must_use]
+    pub const fn stopped(&self) -> Option<Stop> {
+        self.stopped
+    }
+
+    /// Whether every route is proven best, because none was dropped for lack of width.
+    #[must_use]
+    pub const fn is_exact(&self) -> bool {
+        self.exact
+    }
+
+    /// The number of routes kept, over all nodes and lengths.
+    #[must_use]
+    pub const fn route_count(&self) -> usize {
+        self.layer_ends[self.layer_ends.len() - 1] as usize
+    }
+
+    /// The reward of the best route of exactly `length` steps for `node`, if there is one.
+    #[must_use]
+    pub fn reward(&self, node: &G::Node, length: Time) -> Option<f64> {
+        self.best(node, length).map(|link| link.reward)
+    }
+
+    /// The best route of exactly `length` steps for `node`, if there is one.
+    #[must_use]
+    pub fn route(&self, node: &G::Node, length: Time) -> Option<Route<G::Node, G::Move>> {
+        let mut link = self.best(node, length)?;
+        let mut route = Route { steps: SmallVec::with_capacity(length as usize), reward: link.reward };
+        for left in (1..=length).rev() {
+            let shorter = &self.links[link.shorter as usize];
+            let (new, old) = (self.graph.node(link.node as usize), self.graph.node(shorter.node as usize));
+            route.steps.push(match self.arrival {
+                Some(arrival) => Step::new(new, old, link.mv, arrival - left),
+                None => Step::new(old, new, link.mv, left - 1),
+            });
+            link = shorter;
+        }
+        if self.arrival.is_none() {
+            route.steps.reverse();
+        }
+        Some(route)
+    }
+
+    /// Each node that has a route of exactly `length` steps, with the best reward, in index order.
+    pub fn layer(&self, length: Time) -> impl Iterator<Item = (G::Node, f64)> + use<'a, G> {
+        let graph = self.graph;
+        let by_node = self.links_of(length).chunk_by(|one, other| one.node == other.node);
+        by_node.map(move |routes| (graph.node(routes[0].node as usize), routes[0].reward))
+    }
+
+    fn links_of(&self, length: Time) -> &'a [Link<G::Move>] {
+        let Some(&end) = self.layer_ends.get(length as usize) else { return &[] };
+        let start = length.checked_sub(1).map_or(0, |shorter| self.layer_ends[shorter as usize]);
+        &self.links[start as usize..end as usize]
+    }
+
+    fn best(&self, node: &G::Node, length: Time) -> Option<&'a Link<G::Move>> {
+        let (layer, index) = (self.links_of(length), self.graph.index(node));
+        layer.get(layer.partition_point(|link| (link.node as usize) < index)).filter(|link| link.node as usize == index)
+    }
+}
+
+/// One route of a [`Plan`]. Up to 32 steps need no allocation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route<N, M> {
+    steps: SmallVec<[Step<N, M>; INLINE_MOVES]>,
+    reward: f64,
+}
+
+impl<N, M> Route<N, M> {
+    /// The steps in the order of travel.
+    #[must_use]
+    pub fn steps(&self) -> &[Step<N, M>] {
+        &self.steps
+    }
+
+    /// The sum of the steps' rewards.
+    #[must_use]
+    pub const fn reward(&self) -> f64 {
+        self.reward
+    }
+}

@@ -1,0 +1,146 @@
+//! Where a search keeps what it knows of each node.
+
+use alloc::vec::Vec;
+use core::hash::Hash;
+
+use hashbrown::HashTable;
+
+use super::allowance::Allowance;
+use super::{Cost, Graph, Indexed};
+use crate::OutOfMemory;
+use crate::hash::hash_of;
+
+/// The cost of a node that no path has reached.
+pub(super) const UNREACHED: Cost = Cost::MAX;
+/// The parent of a start.
+pub(super) const NO_PARENT: u32 = u32::MAX;
+
+/// The cheapest known way to a node.
+#[derive(Clone, Copy, Debug)]
+pub struct Record {
+    pub cost: Cost,
+    pub parent: u32,
+    /// The even number of the search that wrote the record, plus one once the node is expanded. Records of earlier
+    /// searches count as blank, so nothing is cleared between searches.
+    pub stamp: u32,
+}
+
+impl Record {
+    pub const BLANK: Self = Self { cost: UNREACHED, parent: NO_PARENT, stamp: 0 };
+}
+
+/// The mapping between nodes and the places of their records.
+pub trait Slots<G: Graph> {
+    /// Prepares for a search of `graph`.
+    fn begin(&mut self, graph: &G, records: &mut Vec<Record>, allowance: &mut Allowance) -> Result<(), OutOfMemory>;
+
+    /// The place of `node`'s record, which is made if need be.
+    fn slot(
+        &mut self,
+        graph: &G,
+        node: &G::Node,
+        records: &mut Vec<Record>,
+        allowance: &mut Allowance,
+    ) -> Result<u32, OutOfMemory>;
+
+    /// The node whose record is at `slot`.
+    fn node(&self, graph: &G, slot: u32) -> G::Node;
+}
+
+/// The two ways in which a [`PathFinder`](super::PathFinder) finds its record of a node of `G`: [`Dense`] and
+/// [`Hashed`]. It cannot be implemented outside this crate.
+pub trait Store<G: Graph>: Slots<G> {}
+
+/// An array with a record for every node of an [`Indexed`] graph.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Dense;
+
+impl<G: Indexed> Store<G> for Dense {}
+
+impl<G: Indexed> Slots<G> for Dense {
+    fn begin(&mut self, graph: &G, records: &mut Vec<Record>, allowance: &mut Allowance) -> Result<(), OutOfMemory> {
+        allowance.fill(records, checked_count(graph)?, Record::BLANK)
+    }
+
+    #[inline]
+    fn slot(&mut self, graph: &G, node: &G::Node, _: &mut Vec<Record>, _: &mut Allowance) -> Result<u32, OutOfMemory> {
+        Ok(graph.index(node) as u32)
+    }
+
+    #[inline]
+    fn node(&self, graph: &G, slot: u32) -> G::Node {
+        graph.node(slot as usize)
+    }
+}
+
+/// The node count of `graph`, if every index fits a `u32` with one value to spare.
+pub(super) fn checked_count(graph: &impl Indexed) -> Result<usize, OutOfMemory> {
+    Some(graph.node_count()).filter(|&count| count < NO_PARENT as usize).ok_or(OutOfMemory)
+}
+
+/// A hash table of the nodes that a search has met, for graphs with no index.
+#[derive(Debug)]
+pub struct Hashed<N> {
+    nodes: Vec<N>,
+    slots: HashTable<u32>,
+}
+
+impl<N: Hash> Hashed<N> {
+    pub(super) const fn new() -> Self {
+        Self { nodes: Vec::new(), slots: HashTable::new() }
+    }
+
+    #[cold]
+    fn grow_table(&mut self, allowance: &mut Allowance) -> Result<(), OutOfMemory> {
+        // The table doubles, and its first allocation is smaller than this.
+        const FIRST_BYTES: usize = 64;
+        let before = self.slots.allocation_size();
+        if before.max(FIRST_BYTES) > allowance.left() {
+            return Err(OutOfMemory);
+        }
+        let nodes = &self.nodes;
+        self.slots.try_reserve(1, |&slot| hash_of(&nodes[slot as usize]))?;
+        allowance.charge(self.slots.allocation_size() - before);
+        Ok(())
+    }
+}
+
+impl<G: Graph<Node: Hash>> Store<G> for Hashed<G::Node> {}
+
+impl<G: Graph<Node: Hash>> Slots<G> for Hashed<G::Node> {
+    fn begin(&mut self, _: &G, _: &mut Vec<Record>, _: &mut Allowance) -> Result<(), OutOfMemory> {
+        self.nodes.clear();
+        self.slots.clear();
+        Ok(())
+    }
+
+    #[inline]
+    fn slot(
+        &mut self,
+        _: &G,
+        node: &G::Node,
+        records: &mut Vec<Record>,
+        allowance: &mut Allowance,
+    ) -> Result<u32, OutOfMemory> {
+        let hash = hash_of(node);
+        if let Some(&slot) = self.slots.find(hash, |&slot| self.nodes[slot as usize] == *node) {
+            return Ok(slot);
+        }
+        let count = self.nodes.len();
+        let slot = u32::try_from(count).ok().filter(|&slot| slot != NO_PARENT).ok_or(OutOfMemory)?;
+        allowance.fill(records, count + 1, Record::BLANK)?;
+        allowance.reserve(&mut self.nodes, 1)?;
+        if count == self.slots.capacity() {
+            self.grow_table(allowance)?;
+        }
+        self.nodes.push(node.clone());
+        self.slots.insert_unique(hash, slot, |&slot| hash_of(&self.nodes[slot as usize]));
+        Ok(slot)
+    }
+
+    #[inline]
+    fn node(&self, _: &G, slot: u32) -> G::Node {
+        self.nodes[slot as usize].clone()
+    }
+}
