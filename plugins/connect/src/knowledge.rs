@@ -1,0 +1,131 @@
+//! What the solver is told about Connect-N.
+
+use search_core::bitboard::Bitboard;
+use search_core::solve::Knowledge;
+use search_core::{Bounds, Rules, Value};
+
+use crate::lines::{completions, has_line};
+use crate::{Board, Column, Connect, Shape, State, pairing};
+
+/// Solver knowledge built on threats: the empty cells that would complete a player's line. It holds for every size.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Threats;
+
+/// The threats of one position.
+#[derive(Clone, Copy, Debug)]
+pub struct ThreatMap<B> {
+    mover: B,
+    waiting: B,
+    /// The playable cells after which the waiting player cannot win at once.
+    safe: B,
+}
+
+impl<B: Bitboard> ThreatMap<B> {
+    #[inline(always)]
+    fn new(mover: B, waiting: B, playable: B) -> Self {
+        let must_block = waiting & playable;
+        let considered = if must_block.is_empty() { playable } else { must_block };
+        let safe = if must_block.has_several() { B::EMPTY } else { considered & !(waiting >> 1) };
+        Self { mover, waiting, safe }
+    }
+}
+
+impl<S: Shape> Knowledge<Connect<S>> for Threats {
+    type Key = <S::Board as Board>::Key;
+    type Notes = ThreatMap<S::Board>;
+
+    const REMEMBERED_PROMISE: i32 = 50;
+
+    /// Adding the filled cells to the mover's gives each stack of stones its own number. Mirror images share a key.
+    #[inline(always)]
+    fn key(&self, rules: &Connect<S>, state: &State<S::Board>) -> Self::Key {
+        let (width, stride) = (rules.size().width(), rules.size().stride());
+        let key = state.mover.wrapping_add(state.filled);
+        let column = |index| S::Board::below(stride) << (index * stride);
+        let mut mirrored = if width % 2 == 1 { key & column(width / 2) } else { S::Board::EMPTY };
+        for left in 0..width / 2 {
+            let apart = (width - 1 - 2 * left) * stride;
+            mirrored |= (key & column(left)) << apart | (key >> apart) & column(left);
+        }
+        key.min(mirrored).into_key()
+    }
+
+    fn key_bits(&self, rules: &Connect<S>) -> u32 {
+        rules.size().width() * rules.size().stride()
+    }
+
+    fn study(&mut self, rules: &Connect<S>, state: &State<S::Board>) -> Self::Notes {
+        let threats = |stones| completions(rules.size(), stones) & rules.shape.cells() & !state.filled;
+        ThreatMap::new(threats(state.mover), threats(state.waiting()), rules.playable(state))
+    }
+
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        rules: &Connect<S>,
+        state: &State<S::Board>,
+        threats: &Self::Notes,
+        column: Column,
+    ) -> (State<S::Board>, Self::Notes) {
+        let cell = rules.landing(state, column);
+        let next = state.with_stone(cell, threats.mover.meets(cell));
+        let made = completions(rules.size(), state.mover | cell) & rules.shape.cells() & !next.filled;
+        (next, ThreatMap::new(threats.waiting & !cell, made, rules.playable(&next)))
+    }
+
+    #[inline(always)]
+    fn bounds(&self, rules: &Connect<S>, state: &State<S::Board>, threats: &Self::Notes, goal: Value) -> Bounds {
+        if threats.mover.meets(rules.playable(state)) {
+            return Bounds::exactly(Value::win_in(1));
+        }
+        if threats.safe.is_empty() {
+            return Bounds::exactly(Value::loss_in(2));
+        }
+        let (size, cells) = (rules.size(), rules.shape.cells());
+        let empty_cells = size.area() - state.plies();
+        let mut lower = if empty_cells >= 4 { Value::loss_in(4) } else { Value::DRAW };
+        let mut upper = if empty_cells >= 3 { Value::win_in(3) } else { Value::DRAW };
+        upper = upper.min(pairing::upper_bound(rules, state, threats.waiting));
+        // A player with no room for a line cannot win.
+        if goal > Value::DRAW {
+            if !has_line(size, cells & !state.waiting()) {
+                upper = upper.min(Value::DRAW);
+            }
+        } else if !has_line(size, cells & !state.mover) {
+            lower = Value::DRAW;
+        }
+        Bounds { lower, upper }
+    }
+
+    #[inline(always)]
+    fn candidates(
+        &self,
+        rules: &Connect<S>,
+        state: &State<S::Board>,
+        threats: &Self::Notes,
+    ) -> <Connect<S> as Rules>::List<Column> {
+        let winning = threats.mover & rules.playable(state);
+        let cells = if winning.is_empty() { threats.safe } else { winning };
+        cells.ones().map(|cell| rules.column_of(cell)).collect()
+    }
+
+    #[inline(always)]
+    fn forced(&self, rules: &Connect<S>, state: &State<S::Board>, threats: &Self::Notes) -> Option<Column> {
+        let has_choice = threats.safe.has_several() || threats.mover.meets(rules.playable(state));
+        threats.safe.lowest().filter(|_| !has_choice).map(|cell| rules.column_of(cell))
+    }
+
+    #[inline(always)]
+    fn promise(&self, rules: &Connect<S>, column: Column, next: &State<S::Board>, threats: &Self::Notes) -> i32 {
+        let playable = rules.playable(next);
+        let useful = threats.waiting & !(threats.mover << 1);
+        let soon = useful & (playable << 1 | playable << 2);
+        let off_centre = (2 * u32::from(column.0)).abs_diff(rules.size().width() - 1);
+        (30 * useful.count() + 60 * soon.count()) as i32 - 5 * off_centre as i32
+    }
+
+    #[inline(always)]
+    fn looks_up_children(&self, rules: &Connect<S>, state: &State<S::Board>) -> bool {
+        rules.size().area() - state.plies() > 15
+    }
+}

@@ -1,0 +1,76 @@
+//! Finding runs of stones with shifts.
+
+use search_core::bitboard::Bitboard;
+
+use crate::Size;
+
+/// Calls `along` with the bits between neighbours in each direction but the vertical, and joins the results.
+#[inline(always)]
+fn across<B: Bitboard>(size: Size, along: impl Fn(u32) -> B) -> B {
+    along(size.stride() - 1) | along(size.stride()) | along(size.stride() + 1)
+}
+
+/// A long run on a small board can shift by more than the whole bitboard.
+#[inline(always)]
+fn down<B: Bitboard>(set: B, by: u32) -> B {
+    if by < B::BITS { set >> by } else { B::EMPTY }
+}
+
+#[inline(always)]
+fn up<B: Bitboard>(set: B, by: u32) -> B {
+    if by < B::BITS { set << by } else { B::EMPTY }
+}
+
+/// The lowest cell of each run of `length` in `set` with `step` bits between neighbours.
+#[inline(always)]
+fn run_starts<B: Bitboard>(set: B, step: u32, length: u32) -> B {
+    // The usual lengths are spelled out, so that a size chosen at run time needs no loop.
+    let pairs = set & (set >> step);
+    match length {
+        0 => !B::EMPTY,
+        1 => set,
+        2 => pairs,
+        3 => pairs & (pairs >> step),
+        4 => pairs & down(pairs, 2 * step),
+        _ => (2..length).fold(pairs, |runs, _| runs & (runs >> step)),
+    }
+}
+
+/// Whether `set` holds a winning run.
+#[inline(always)]
+pub(crate) fn has_line<B: Bitboard>(size: Size, set: B) -> bool {
+    let any = across(
+        size,
+        #[inline(always)]
+        |step| run_starts(set, step, size.run()),
+    );
+    !(any | run_starts(set, 1, size.run())).is_empty()
+}
+
+/// The bits that would complete a winning run of `stones`, which must obey gravity. They may be taken or off the board.
+#[inline(always)]
+pub(crate) fn completions<B: Bitboard>(size: Size, stones: B) -> B {
+    match size.run() - 1 {
+        2 => completions_of(size, stones, 2),
+        3 => completions_of(size, stones, 3),
+        others => completions_of(size, stones, others),
+    }
+}
+
+#[inline(always)]
+fn completions_of<B: Bitboard>(size: Size, stones: B, others: u32) -> B {
+    let sideways = across(
+        size,
+        #[inline(always)]
+        |step| {
+            // Horner's rule over the ways to share the other stones between the two sides of the gap.
+            let (mut ahead, mut complete) = (!B::EMPTY, !B::EMPTY);
+            for count in 1..others + 1 {
+                ahead &= down(stones, count * step);
+                complete = ahead | (complete & up(stones, (others + 1 - count) * step));
+            }
+            complete
+        },
+    );
+    sideways | run_starts(stones, 1, others) << others
+}

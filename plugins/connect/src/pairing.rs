@@ -1,0 +1,48 @@
+//! What the waiting player can force by following: answering each stone with the one above it.
+//!
+//! With an even number of empty cells, pair off each column from the top. Some columns have their playable cell left
+//! over, an even number of them, and the follower answers one of those with another. The follower is then sure of the
+//! upper cell of every pair, and the mover gets at most the rest, and nothing above a cell where the follower wins.
+//!
+//! With an odd number, the follower needs a threat that has an odd number of cells above it. Play never passes that
+//! threat, so pairing its column from there down leaves an even number again.
+
+use search_core::Value;
+use search_core::bitboard::Bitboard;
+
+use crate::lines::has_line;
+use crate::{Connect, Shape, State};
+
+/// An upper bound for the side to move, given the waiting player's `threats`; [`Value::MAX`] if following proves none.
+#[inline(always)]
+pub(crate) fn upper_bound<S: Shape>(rules: &Connect<S>, state: &State<S::Board>, threats: S::Board) -> Value {
+    let (shape, size) = (&rules.shape, rules.size());
+    let empty_cells = size.area() - state.plies();
+    let unplayable = shape.cells() & !state.filled & !rules.playable(state);
+
+    let mut upper_cells = shape.top_parity();
+    if empty_cells % 2 == 1 {
+        let Some(threat) = (threats & unplayable & !upper_cells).lowest() else { return Value::MAX };
+        upper_cells ^= shape.column(rules.column_of(threat).0.into());
+    }
+    let followed = upper_cells & unplayable;
+
+    // In each column, the bits below its lowest winning cell; the spare bit stands in where there is none.
+    let winning = threats & followed;
+    let stops = winning | shape.bottom() << size.height();
+    let below_stop = stops.wrapping_sub(shape.bottom()) & !stops;
+    if has_line(size, below_stop & !followed & !state.waiting()) {
+        return Value::MAX;
+    }
+
+    if !winning.is_empty() {
+        // The mover delays longest by filling everything else first, and then has to open just one of the threats.
+        let beyond = (shape.cells() & !below_stop).count();
+        let columns = (below_stop.wrapping_add(shape.bottom()) & winning).count();
+        Value::loss_in(empty_cells + 2 - beyond - columns)
+    } else if has_line(size, followed | state.waiting()) {
+        Value::loss_in(empty_cells)
+    } else {
+        Value::DRAW
+    }
+}

@@ -1,0 +1,170 @@
+//! How a board lies in a bitboard.
+//!
+//! Column `c`, row `r` from the bottom, is bit `c * (height + 1) + r`. The spare bit above each column is never set.
+
+use core::fmt::Debug;
+
+use search_core::bitboard::{Bitboard, Wide};
+use search_core::solve::{ExactKey, Packed, Whole};
+
+use crate::Size;
+
+/// A bitboard that can hold a game: `u64`, `u128` or [`Wide`].
+pub trait Board: Bitboard {
+    /// The kind of solver key that holds one.
+    type Key: ExactKey + Send;
+
+    /// The bitboard as a key.
+    fn into_key(self) -> Self::Key;
+}
+
+impl Board for u64 {
+    type Key = Packed;
+
+    #[inline(always)]
+    fn into_key(self) -> Packed {
+        Packed(self)
+    }
+}
+
+impl Board for u128 {
+    /// Two words, since the alignment of a `u128` would pad each entry.
+    type Key = Whole<Wide<2>>;
+
+    #[inline(always)]
+    fn into_key(self) -> Self::Key {
+        Whole(self.resize())
+    }
+}
+
+impl<const WORDS: usize> Board for Wide<WORDS> {
+    type Key = Whole<Self>;
+
+    #[inline(always)]
+    fn into_key(self) -> Self::Key {
+        Whole(self)
+    }
+}
+
+/// A size with its masks: [`Fixed`] or [`Variable`].
+pub trait Shape: Copy + Debug + Send + Sync + 'static + sealed::Sealed {
+    /// The bitboard that holds it.
+    type Board: Board;
+
+    /// The size.
+    fn size(&self) -> Size;
+
+    /// The bottom row.
+    fn bottom(&self) -> Self::Board;
+
+    /// The top row and every second one below it.
+    fn top_parity(&self) -> Self::Board;
+
+    /// Every cell.
+    fn cells(&self) -> Self::Board;
+
+    /// The cells of a column on the board, counted from 0.
+    #[inline(always)]
+    fn column(&self, column: u32) -> Self::Board {
+        Self::Board::below(self.size().height()) << (column * self.size().stride())
+    }
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl<const WIDTH: u32, const HEIGHT: u32, const RUN: u32> Sealed for super::Fixed<WIDTH, HEIGHT, RUN> {}
+    impl<B> Sealed for super::Variable<B> {}
+}
+
+/// A size known at compile time. It fails to compile unless `WIDTH * (HEIGHT + 1)` is at most 64.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Fixed<const WIDTH: u32, const HEIGHT: u32, const RUN: u32>;
+
+impl<const WIDTH: u32, const HEIGHT: u32, const RUN: u32> Fixed<WIDTH, HEIGHT, RUN> {
+    const SIZE: Size = match Size::new(WIDTH, HEIGHT, RUN) {
+        Ok(size) if WIDTH * size.stride() <= 64 => size,
+        _ => panic!("a fixed shape must fit in 64 bits"),
+    };
+    const BOTTOM: u64 = (u64::MAX >> (64 - WIDTH * Self::SIZE.stride())) / ((1 << Self::SIZE.stride()) - 1);
+}
+
+/// The top cell of the first column and every second one below it.
+const fn alternate_rows(height: u32) -> u64 {
+    0xAAAA_AAAA_AAAA_AAAA >> (64 - height)
+}
+
+impl<const WIDTH: u32, const HEIGHT: u32, const RUN: u32> Shape for Fixed<WIDTH, HEIGHT, RUN> {
+    type Board = u64;
+
+    #[inline(always)]
+    fn size(&self) -> Size {
+        Self::SIZE
+    }
+
+    #[inline(always)]
+    fn bottom(&self) -> u64 {
+        Self::BOTTOM
+    }
+
+    #[inline(always)]
+    fn top_parity(&self) -> u64 {
+        Self::BOTTOM * alternate_rows(HEIGHT)
+    }
+
+    #[inline(always)]
+    fn cells(&self) -> u64 {
+        Self::BOTTOM * ((1 << HEIGHT) - 1)
+    }
+}
+
+/// A size chosen at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Variable<B> {
+    size: Size,
+    bottom: B,
+    top_parity: B,
+    cells: B,
+}
+
+impl<B: Board> Variable<B> {
+    /// The shape of `size`, or `None` if width times (height + 1) is more than the bits of `B`.
+    pub fn new(size: Size) -> Option<Self> {
+        (size.width() * size.stride() <= B::BITS).then(|| Self::fitting(size))
+    }
+
+    pub(crate) fn fitting(size: Size) -> Self {
+        let each_column = |first: u64| {
+            (0..size.width()).fold(B::EMPTY, |all, column| all | first.resize::<B>() << (column * size.stride()))
+        };
+        Self {
+            size,
+            bottom: each_column(1),
+            top_parity: each_column(alternate_rows(size.height())),
+            cells: each_column(u64::below(size.height())),
+        }
+    }
+}
+
+impl<B: Board> Shape for Variable<B> {
+    type Board = B;
+
+    #[inline(always)]
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    #[inline(always)]
+    fn bottom(&self) -> B {
+        self.bottom
+    }
+
+    #[inline(always)]
+    fn top_parity(&self) -> B {
+        self.top_parity
+    }
+
+    #[inline(always)]
+    fn cells(&self) -> B {
+        self.cells
+    }
+}
