@@ -1,1 +1,31 @@
-//! Arena.
+//! The command line of the search-core games, as a library that gives any game the same one.
+//!
+//! A game that implements [`Notation`](search_core::Notation) and `Default` needs one line:
+//! `Arena::new("nim").rules::<Nim>().run()`. One with options, solver knowledge or verbs of its own implements [`Game`].
+
+pub mod files;
+pub mod options;
+
+mod app;
+mod engine;
+mod error;
+mod game;
+mod games;
+mod proofs;
+mod recast;
+mod units;
+mod verb;
+mod verbs;
+mod watch;
+
+pub use clap;
+
+pub use app::Arena;
+pub use engine::Engine;
+pub use error::{Error, Result, exit_status, note};
+pub use game::{Game, MoveOf, StateOf};
+pub use proofs::report_check;
+pub use recast::Recast;
+pub use units::{Bytes, parse_count, parse_duration};
+pub use verb::{Verb, Verbs};
+pub use watch::Watch;

@@ -1,0 +1,85 @@
+//! How a command fails, and the exit status that says so.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use search_core::{OutOfMemory, ParseError};
+
+/// The result of a command.
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
+
+/// Why a command did not succeed.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// Bad usage or input: exit status 2. The message names the place, the cause and the expected form.
+    Input(String),
+    /// The thing checked is false: exit status 1.
+    False(String),
+    /// The user pressed Ctrl-C: exit status 130.
+    Interrupted,
+    /// Whoever read the output has gone, which ends the program quietly.
+    ClosedPipe,
+}
+
+impl Error {
+    /// Bad usage or input.
+    pub fn input(message: impl Display) -> Self {
+        Self::Input(message.to_string())
+    }
+
+    /// Bad input at a place, such as an option or a file.
+    pub fn at(place: impl Display, cause: impl Display) -> Self {
+        Self::Input(format!("{place}: {cause}"))
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Input(message) | Self::False(message) => message,
+            Self::Interrupted => "interrupted",
+            Self::ClosedPipe => "the output was closed",
+        })
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// For writing results. An error on a named file should name it, with [`Error::at`].
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::BrokenPipe { Self::ClosedPipe } else { Self::at("cannot write", error) }
+    }
+}
+
+impl From<ParseError> for Error {
+    fn from(error: ParseError) -> Self {
+        Self::input(error)
+    }
+}
+
+impl From<OutOfMemory> for Error {
+    fn from(_: OutOfMemory) -> Self {
+        Self::at("--memory", "the system will not give that much; ask for less")
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+pub fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Reports a failure on standard error, and gives the status to exit with.
+pub fn exit_status(result: Result) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    let (status, prefix) = match error {
+        Error::ClosedPipe => return ExitCode::SUCCESS,
+        Error::False(_) => (1, ""),
+        Error::Input(_) => (2, "error: "),
+        Error::Interrupted => (130, ""),
+    };
+    note(format_args!("{prefix}{error}"));
+    ExitCode::from(status)
+}

@@ -1,0 +1,119 @@
+//! What the command line needs to know about a game.
+
+use search_core::perft::perft;
+use search_core::solve::{Solve, Solver};
+use search_core::{Notation, Rules, Value};
+
+use crate::engine::SolverEngine;
+use crate::{Engine, Result, Verbs};
+
+/// The positions of a [`Game`].
+pub type StateOf<G> = <<G as Game>::Rules as Rules>::State;
+/// The moves of a [`Game`].
+pub type MoveOf<G> = <<G as Game>::Rules as Rules>::Move;
+
+/// A game as the command line hosts it: options that choose its rules, and the best searches for them.
+///
+/// The verbs are compiled once, for one `Rules` type. A game with faster types for some parameters returns searches
+/// that convert to them, as [`Recast`](crate::Recast) does.
+pub trait Game: Sized + Sync + 'static {
+    /// The rules, for any of the options.
+    type Rules: Notation<State: Send + Sync, Move: Send + Sync> + Clone + Send + Sync + 'static;
+    /// The game's command-line options. Each needs a default, and their long names are those of its
+    /// [`Identity::parameters`](search_core::Identity::parameters).
+    type Options: clap::Args;
+
+    /// The word on the command line.
+    fn name() -> String;
+
+    /// The game in a line, for help.
+    fn about() -> String;
+
+    /// The game that `options` ask for.
+    ///
+    /// # Errors
+    /// If there is none.
+    fn new(options: Self::Options) -> Result<Self>;
+
+    /// Its rules.
+    fn rules(&self) -> &Self::Rules;
+
+    /// Gives the game its verbs: by default the [standard](Verbs::standard) ones.
+    fn add_verbs(verbs: &mut Verbs) {
+        verbs.standard::<Self>();
+    }
+
+    /// The position when `--position` is not given, which an option such as `--record` may choose.
+    fn start(&self) -> StateOf<Self> {
+        self.rules().start()
+    }
+
+    /// Counts move sequences.
+    fn perft(&self, state: &StateOf<Self>, depth: u32) -> u64 {
+        perft(self.rules(), state, depth)
+    }
+
+    /// An exact solver that uses `memory` bytes.
+    ///
+    /// # Errors
+    /// If the memory cannot be had.
+    fn solver(&self, memory: usize) -> Result<Box<dyn Solve<Self::Rules>>> {
+        Ok(Box::new(Solver::new(self.rules().clone(), memory)?))
+    }
+
+    /// The player behind `best` and `play`.
+    ///
+    /// # Errors
+    /// If the memory cannot be had.
+    fn engine(&self, memory: usize) -> Result<Box<dyn Engine<Self::Rules>>> {
+        Ok(Box::new(SolverEngine(self.solver(memory)?)))
+    }
+
+    /// An exact value as the game's own literature scores it, for `solve --scores`. By default, the payoff.
+    fn score(&self, _state: &StateOf<Self>, value: Value) -> i32 {
+        value.payoff()
+    }
+
+    /// Splits a line of a positions file into the position and the score that it claims, if the game has such files.
+    fn split_score<'a>(&self, line: &'a str) -> (&'a str, Option<i32>) {
+        (line, None)
+    }
+
+    /// Adds the game's own fields to the object that `show --json` prints.
+    fn describe(&self, _state: &StateOf<Self>, _fields: &mut serde_json::Map<String, serde_json::Value>) {}
+
+    /// The position as an SVG picture, if the game can draw one.
+    fn svg(&self, _state: &StateOf<Self>) -> Option<String> {
+        None
+    }
+}
+
+/// A game that is no more than its rules.
+pub(crate) struct Plain<R>(R);
+
+#[derive(clap::Args)]
+pub(crate) struct NoOptions {}
+
+impl<R> Game for Plain<R>
+where
+    R: Notation<State: Send + Sync, Move: Send + Sync> + Clone + Default + Send + Sync + 'static,
+{
+    type Rules = R;
+    type Options = NoOptions;
+
+    fn name() -> String {
+        R::default().identity().name
+    }
+
+    fn about() -> String {
+        format!("The game of {}", Self::name())
+    }
+
+    fn new(_: NoOptions) -> Result<Self> {
+        Ok(Self(R::default()))
+    }
+
+    fn rules(&self) -> &R {
+        &self.0
+    }
+}

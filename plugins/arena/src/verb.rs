@@ -1,0 +1,52 @@
+//! Commands of the form `VERB GAME`.
+
+use std::io::Write;
+
+use clap::{ArgMatches, Args, Command};
+
+use crate::{Error, Result};
+
+/// One thing to do with one game. The type holds its command-line arguments.
+pub trait Verb: Args {
+    /// The word on the command line. Games may share one.
+    const NAME: &'static str;
+    /// What it does, in a line.
+    const ABOUT: &'static str;
+    /// Arguments to follow `VERB GAME` in the example that help shows.
+    const EXAMPLE: &'static str;
+
+    /// Does it, writing results to `out`. Progress and statistics go to standard error.
+    ///
+    /// # Errors
+    /// On bad input, or when what it checks is false.
+    fn run(self, out: &mut dyn Write) -> Result;
+}
+
+/// The verbs of one game.
+#[derive(Default)]
+pub struct Verbs {
+    pub(crate) entries: Vec<Entry>,
+}
+
+pub(crate) struct Entry {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) example: &'static str,
+    pub(crate) arguments: fn(Command) -> Command,
+    pub(crate) run: fn(&ArgMatches, &mut dyn Write) -> Result,
+}
+
+impl Verbs {
+    /// Adds a verb, in place of any with the same name.
+    pub fn add<V: Verb>(&mut self) -> &mut Self {
+        self.entries.retain(|entry| entry.name != V::NAME);
+        self.entries.push(Entry {
+            name: V::NAME,
+            about: V::ABOUT,
+            example: V::EXAMPLE,
+            arguments: V::augment_args,
+            run: |matches, out| V::from_arg_matches(matches).map_err(Error::input)?.run(out),
+        });
+        self
+    }
+}

@@ -1,0 +1,44 @@
+//! The verbs that every game gets.
+
+mod best;
+mod check;
+mod perft;
+mod play;
+mod show;
+mod solve;
+
+use search_core::{Notation, Player};
+
+use crate::{Game, Verbs};
+
+impl Verbs {
+    /// Adds the verbs that work on any game.
+    pub fn standard<G: Game>(&mut self) -> &mut Self {
+        self.add::<perft::Perft<G>>()
+            .add::<solve::Solve<G>>()
+            .add::<check::Check<G>>()
+            .add::<best::Best<G>>()
+            .add::<show::Show<G>>()
+            .add::<play::Play<G>>()
+    }
+}
+
+/// Whose turn it is, or how the game ended.
+fn status<R: Notation>(rules: &R, state: &R::State) -> String {
+    if let Some(mover) = rules.turn(state) {
+        return format!("{} to move", rules.player_name(mover));
+    }
+    let payoffs: Vec<_> = seats(rules).map(|who| (rules.player_name(who), rules.payoff(state, who))).collect();
+    match &payoffs[..] {
+        [(_, 0), (_, 0)] => "The game is a draw".into(),
+        [(winner, 1), (_, -1)] | [(_, -1), (winner, 1)] => format!("{winner} wins"),
+        _ => {
+            let scores: Vec<_> = payoffs.iter().map(|(name, payoff)| format!("{name} {payoff}")).collect();
+            format!("The game is over: {}", scores.join(", "))
+        }
+    }
+}
+
+fn seats<R: Notation>(rules: &R) -> impl Iterator<Item = Player> + use<R> {
+    (0..rules.players()).map(Player::new)
+}

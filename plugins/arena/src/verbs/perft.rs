@@ -1,0 +1,75 @@
+//! `perft`: count move sequences or positions.
+
+use std::io::Write;
+
+use search_core::perft::distinct_by_ply;
+use search_core::{Notation, Rules};
+use serde_json::json;
+
+use crate::options::Setup;
+use crate::{Bytes, Error, Game, Result, StateOf, Verb};
+
+/// Each ply is a level of recursion.
+const DEEPEST: i64 = 256;
+
+#[derive(clap::Args)]
+pub(super) struct Perft<G: Game> {
+    #[command(flatten)]
+    setup: Setup<G>,
+    /// The length of the sequences
+    #[arg(long, short, value_parser = clap::value_parser!(u32).range(..=DEEPEST))]
+    depth: u32,
+    /// Give the count after each first move, then the total
+    #[arg(long)]
+    divide: bool,
+    /// Count distinct positions instead, for each ply up to the depth
+    #[arg(long, conflicts_with = "divide")]
+    distinct: bool,
+    /// Memory for the positions of --distinct
+    #[arg(long, value_name = "SIZE", default_value = "2GiB")]
+    memory: Bytes,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl<G: Game> Verb for Perft<G> {
+    const NAME: &'static str = "perft";
+    const ABOUT: &'static str = "Count the move sequences of a given length";
+    const EXAMPLE: &'static str = "--depth 3";
+
+    fn run(self, out: &mut dyn Write) -> Result {
+        let Self { setup, depth, divide, distinct, memory, json } = self;
+        let (game, state) = setup.open()?;
+        let rules = game.rules();
+        if distinct {
+            // Two plies are held, in tables that may be half empty and are copied as they grow.
+            let max_positions = memory.as_usize() / (4 * (size_of::<StateOf<G>>() + 1));
+            let counts = distinct_by_ply(rules, &state, max_positions).chain(std::iter::repeat(Ok(0)));
+            for (ply, count) in (0..=depth).zip(counts) {
+                let full =
+                    |_| Error::at("--memory", format_args!("the positions of ply {ply} need more than {memory}"));
+                match count.map_err(full)? {
+                    count if json => writeln!(out, "{}", json!({ "ply": ply, "positions": count }))?,
+                    count => writeln!(out, "{ply}\t{count}")?,
+                }
+            }
+            return Ok(());
+        }
+
+        let count = if divide && depth > 0 {
+            let mut total = 0;
+            for mv in rules.moves(&state) {
+                let (text, count) = (rules.move_text(mv), game.perft(&rules.after(&state, mv), depth - 1));
+                let line =
+                    if json { json!({ "move": text, "count": count }).to_string() } else { format!("{text}\t{count}") };
+                writeln!(out, "{line}")?;
+                total += count;
+            }
+            total
+        } else {
+            game.perft(&state, depth)
+        };
+        Ok(writeln!(out, "{}", if json { json!({ "depth": depth, "count": count }) } else { json!(count) })?)
+    }
+}

@@ -1,0 +1,66 @@
+//! `show`: draw a position.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use search_core::{Notation, Rules};
+use serde_json::{Map, json};
+
+use super::{seats, status};
+use crate::options::Setup;
+use crate::{Error, Game, Result, Verb, files};
+
+#[derive(clap::Args)]
+pub(super) struct Show<G: Game> {
+    #[command(flatten)]
+    setup: Setup<G>,
+    /// Write a picture to this file instead
+    #[arg(long, value_name = "FILE", conflicts_with = "json")]
+    svg: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl<G: Game> Verb for Show<G> {
+    const NAME: &'static str = "show";
+    const ABOUT: &'static str = "Draw a position";
+    const EXAMPLE: &'static str = "--json";
+
+    fn run(self, out: &mut dyn Write) -> Result {
+        let (game, state) = self.setup.open()?;
+        let rules = game.rules();
+        if let Some(path) = self.svg {
+            return files::write(&path, game.svg(&state).unwrap_or_else(|| typeset(&rules.diagram(&state))));
+        }
+        if !self.json {
+            return Ok(writeln!(out, "{}\n{}", rules.diagram(&state), status(rules, &state))?);
+        }
+        let turn = rules.turn(&state);
+        let moves: Vec<_> = rules.moves(&state).iter().map(|&mv| rules.move_text(mv)).collect();
+        let payoffs = turn.is_none().then(|| seats(rules).map(|who| rules.payoff(&state, who)).collect::<Vec<_>>());
+        let mut fields = Map::new();
+        fields.insert("game".into(), json!(rules.identity().name));
+        fields.insert("position".into(), json!(rules.position_text(&state)));
+        fields.insert("turn".into(), json!(turn.map(|who| rules.player_name(who))));
+        fields.insert("moves".into(), json!(moves));
+        fields.insert("payoffs".into(), json!(payoffs));
+        game.describe(&state, &mut fields);
+        writeln!(out, "{}", json!(fields)).map_err(Error::from)
+    }
+}
+
+/// The terminal diagram as a picture, for a game that draws none of its own.
+fn typeset(diagram: &str) -> String {
+    let width = 20 + 10 * diagram.lines().map(|line| line.chars().count()).max().unwrap_or(0);
+    let height = 20 + 20 * diagram.lines().count();
+    let mut svg = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" font-family=\"monospace\" \
+         font-size=\"16\" xml:space=\"preserve\">\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n"
+    );
+    for (row, line) in diagram.lines().enumerate() {
+        let text = line.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        svg += &format!("<text x=\"10\" y=\"{}\">{text}</text>\n", 25 + 20 * row);
+    }
+    svg + "</svg>\n"
+}

@@ -1,0 +1,161 @@
+//! `solve`: exact results for a position or a file of them.
+
+mod answer;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use search_core::proof::{CertifyError, certify};
+use search_core::{Notation, Rules, Stop};
+
+use self::answer::{Answer, Wanted};
+use crate::files::{self, Lines};
+use crate::options::{Limits, Memory, Setup};
+use crate::{Bytes, Error, Game, Result, StateOf, Verb, Watch, note};
+
+/// A certificate may take this much while it is built, or `--memory` if that is more.
+const CERTIFICATE_MEMORY: usize = 2 << 30;
+
+#[derive(clap::Args)]
+pub(super) struct Solve<G: Game> {
+    #[command(flatten)]
+    setup: Setup<G>,
+    /// Solve each line of this file, or of standard input for -
+    #[arg(long, short, conflicts_with = "position")]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    wanted: Wanted,
+    /// Also write a proof of the outcome to this file
+    #[arg(long, value_name = "FILE", conflicts_with = "file")]
+    certificate: Option<PathBuf>,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    memory: Memory,
+    /// Report the nodes and the time on standard error
+    #[arg(long)]
+    stats: bool,
+}
+
+impl<G: Game> Verb for Solve<G> {
+    const NAME: &'static str = "solve";
+    const ABOUT: &'static str = "Find the exact result: outcome, plies to the end and a best move";
+    const EXAMPLE: &'static str = "--outcome-only --time 10s";
+
+    fn run(self, out: &mut dyn Write) -> Result {
+        let typed = self.setup.position_text().map(|text| text.trim().to_owned());
+        let (game, state) = self.setup.open()?;
+        let rules = game.rules();
+        if rules.players() != 2 {
+            return Err(Error::input(format_args!(
+                "only games of two players can be solved, not of {}",
+                rules.players()
+            )));
+        }
+        let lines = self.file.as_deref().map(Lines::open).transpose()?;
+        let solver = game.solver(self.memory.bytes())?;
+        let mut run =
+            Run { game: &game, solver, wanted: self.wanted, limits: self.limits, nodes: 0, time: Duration::ZERO };
+
+        let result = if let Some(lines) = lines {
+            run.answer_file(lines, out)
+        } else {
+            let text = typed.or_else(|| rules.position_text(&state)).unwrap_or_else(|| "-".into());
+            let memory = self.memory.bytes().max(CERTIFICATE_MEMORY);
+            let answered = run.answer(&text, &state, out).map(drop);
+            answered.and_then(|()| self.certificate.map_or(Ok(()), |path| run.certify(&text, &state, memory, &path)))
+        };
+        if self.stats {
+            note(format_args!("{} nodes in {:.3} s", run.nodes, run.time.as_secs_f64()));
+        }
+        result
+    }
+}
+
+struct Run<'a, G: Game> {
+    game: &'a G,
+    solver: Box<dyn search_core::solve::Solve<G::Rules>>,
+    wanted: Wanted,
+    limits: Limits,
+    nodes: u64,
+    time: Duration,
+}
+
+impl<G: Game> Run<'_, G> {
+    /// Solves and prints one position, and returns its score if that was found.
+    fn answer(&mut self, text: &str, state: &StateOf<G>, out: &mut dyn Write) -> Result<Option<i32>> {
+        let (watch, started) = (Watch::new("solving"), Instant::now());
+        let answer = Answer::find(self.game, &mut *self.solver, state, self.wanted, &self.limits.apply(watch.budget()));
+        self.time += started.elapsed();
+        self.nodes += answer.nodes();
+        let ending = watch.finish();
+        if answer.stopped() == Some(Stop::Unsupported) {
+            return Err(Error::input(Stop::Unsupported));
+        }
+        answer.write(text, out)?;
+        ending.map(|()| answer.score())
+    }
+
+    fn answer_file(&mut self, mut lines: Lines, out: &mut dyn Write) -> Result {
+        let (mut bad, mut wrong) = (0, 0);
+        while let Some(line) = lines.next_line()? {
+            let line = line.trim();
+            if line.is_empty() || line.starts_with('#') {
+                continue;
+            }
+            let (text, claimed) = self.game.split_score(line);
+            let text = text.trim_matches('"');
+            match self.game.rules().parse_position(text) {
+                Err(error) => {
+                    bad += 1;
+                    note(format_args!("error: {}", error.at(lines.place())));
+                }
+                Ok(state) => {
+                    let found = self.answer(text, &state, out)?;
+                    if let Some((claimed, found)) = claimed.zip(found).filter(|(claimed, found)| claimed != found) {
+                        wrong += 1;
+                        note(format_args!("{}: the file gives the score {claimed}, but it is {found}", lines.place()));
+                    }
+                }
+            }
+        }
+        match (bad, wrong) {
+            (0, 0) => Ok(()),
+            (0, _) => Err(Error::False(format!("wrong scores in the file: {wrong}"))),
+            _ => Err(Error::input(format_args!("lines that could not be read: {bad}"))),
+        }
+    }
+
+    fn certify(&mut self, text: &str, state: &StateOf<G>, memory: usize, path: &Path) -> Result {
+        let rules = self.game.rules();
+        if rules.parse_position(text).ok().as_ref() != Some(state) {
+            return Err(Error::at(
+                "--certificate",
+                "the game cannot write this position as text; give it with --position",
+            ));
+        }
+        let watch = Watch::new("certifying");
+        let made = certify(&mut *self.solver, state, memory, &self.limits.apply(watch.budget()));
+        watch.finish()?;
+        let certificate = match made {
+            Ok(certificate) => certificate.about(rules.identity(), text),
+            Err(CertifyError::Stopped(Stop::Memory)) => {
+                let limit = Bytes(memory as u64);
+                return Err(Error::at("no certificate", format_args!("it needs more than {limit}; raise --memory")));
+            }
+            Err(CertifyError::Stopped(stop)) => return Err(Error::at("no certificate", stop)),
+            Err(error) => return Err(Error::False(format!("no certificate: {error}"))),
+        };
+        certificate
+            .check(rules, state)
+            .map_err(|flaw| Error::False(format!("the solver's proof is unsound: {flaw}")))?;
+        files::write(path, certificate.to_bytes())?;
+        note(format_args!(
+            "certified: {} positions, checked and written to {}",
+            certificate.positions(),
+            path.display()
+        ));
+        Ok(())
+    }
+}

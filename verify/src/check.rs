@@ -1,0 +1,15 @@
+//! `verify check`: a saved certificate against the plain model of the game that it names.
+
+use std::io::Write;
+use std::path::Path;
+
+use arena::{Error, Result, files, report_check};
+
+pub(crate) fn saved(path: &Path, json: bool, out: &mut dyn Write) -> Result {
+    let certificate = files::read_certificate(path)?;
+    let name = files::name(path);
+    if let Some(size) = search_core_connect::Size::of_identity(&certificate.game) {
+        return report_check(&search_core_connect::reference::Model(size), &certificate, &name, json, out);
+    }
+    Err(Error::at(name, format_args!("it is about {}, which is no game that `verify` knows", certificate.game)))
+}

@@ -1,0 +1,132 @@
+//! Settling one empty board.
+
+use arena::{Bytes, Error, Result, Watch};
+use search_core::proof::{Certificate, CertifyError, certify};
+use search_core::solve::{Aim, Solve, Solver};
+use search_core::{Budget, Notation, Outcome, Player, Rules, Stop};
+use search_core_connect::reference::Model;
+use search_core_connect::{Column, Connect, Shape, Size, Task, Threats};
+use serde_json::json;
+
+/// A certificate may take this much while it is built, or the table's size if that is more.
+const CERTIFICATE_MEMORY: Bytes = Bytes(2 << 30);
+
+/// What to establish about a board.
+#[derive(Clone, Copy)]
+pub(super) struct Question {
+    pub(super) certified: bool,
+    pub(super) with_line: bool,
+    pub(super) memory: Bytes,
+}
+
+/// What was established.
+pub(super) struct Finding {
+    pub(super) size: Size,
+    /// For the first player.
+    outcome: Outcome,
+    /// Checked against the plain model.
+    pub(super) certificate: Option<Certificate>,
+    /// Best play in a game that is no draw, replayed on the plain model.
+    pub(super) line: Option<Vec<Column>>,
+    nodes: u64,
+}
+
+impl Question {
+    pub(super) fn settle(self, size: Size) -> Result<Finding> {
+        let watch = Watch::new(format!("{}x{}", size.width(), size.height()));
+        let finding = size.with_fastest(Search { question: self, budget: watch.budget() });
+        watch.finish()?;
+        finding.and_then(Finding::confirmed)
+    }
+}
+
+struct Search<'a> {
+    question: Question,
+    budget: Budget<'a>,
+}
+
+impl Task for Search<'_> {
+    type Output = Result<Finding>;
+
+    fn run<S: Shape>(self, rules: Connect<S>) -> Result<Finding> {
+        let Self { question: Question { certified, with_line, memory }, budget } = self;
+        let (size, start) = (rules.size(), rules.start());
+        let mut solver = Solver::with_knowledge(rules, Threats, memory.as_usize())?;
+        let solution = solver.solve(&start, Aim::Outcome, &budget);
+        let outcome = solution.outcome().ok_or_else(|| Error::at(size, solution.stopped.unwrap_or(Stop::Depth)))?;
+        let line = (with_line && outcome != Outcome::Draw).then(|| solver.best_line(&start, &budget));
+        let line = line.transpose().map_err(|stop| Error::at(size, stop))?.map(|line| line.to_vec());
+
+        let room = memory.max(CERTIFICATE_MEMORY);
+        let certificate = match certified.then(|| certify(&mut solver, &start, room.as_usize(), &budget)).transpose() {
+            Ok(certificate) => certificate.map(|certificate| certificate.about(rules.identity(), "-")),
+            Err(CertifyError::Stopped(Stop::Memory)) => {
+                return Err(Error::at(size, format_args!("the certificate needs more than {room}; raise --memory")));
+            }
+            Err(CertifyError::Stopped(stop)) => return Err(Error::at(size, stop)),
+            Err(error) => return Err(Error::False(format!("{size}: {error}"))),
+        };
+        Ok(Finding { size, outcome, certificate, line, nodes: solution.nodes })
+    }
+}
+
+impl Finding {
+    /// Holds the solver's word against the plain model.
+    fn confirmed(self) -> Result<Self> {
+        let model = Model(self.size);
+        let fails = |cause: String| Error::False(format!("{}: {cause}", self.size));
+        if let Some(certificate) = &self.certificate {
+            let (_, proven) = certificate.check_as_named(&model).map_err(|flaw| fails(format!("unsound: {flaw}")))?;
+            if proven.outcome(Player::FIRST) != Some(self.outcome) {
+                return Err(fails("the certificate does not prove the solver's answer".into()));
+            }
+        }
+        if let Some(line) = &self.line {
+            let mut state = model.start();
+            let is_legal = line.iter().all(|&column| model.try_play(&mut state, column).is_ok());
+            if !is_legal || Outcome::of(model.payoff(&state, Player::FIRST)) != self.outcome {
+                return Err(fails("the best line does not end in the solver's answer".into()));
+            }
+        }
+        Ok(self)
+    }
+
+    pub(super) fn outcome_text(&self) -> &'static str {
+        match self.outcome {
+            Outcome::Win => "first player wins",
+            Outcome::Draw => "draw",
+            Outcome::Loss => "second player wins",
+        }
+    }
+
+    pub(super) fn how(&self) -> String {
+        match &self.certificate {
+            Some(certificate) => format!("certified, {} positions checked", certificate.positions()),
+            None => format!("searched only, {} nodes", self.nodes),
+        }
+    }
+
+    /// The line as `--position` reads it.
+    pub(super) fn line_text(&self) -> Option<String> {
+        let columns: Vec<_> = self.line.as_ref()?.iter().map(|&column| Model(self.size).move_text(column)).collect();
+        Some(columns.join(if self.size.width() > 9 { "," } else { "" }))
+    }
+
+    pub(super) fn json(&self) -> serde_json::Value {
+        let winner = match self.outcome {
+            Outcome::Win => "first",
+            Outcome::Draw => "draw",
+            Outcome::Loss => "second",
+        };
+        json!({
+            "width": self.size.width(),
+            "height": self.size.height(),
+            "connect": self.size.run(),
+            "outcome": winner,
+            "certified": self.certificate.is_some(),
+            "positions": self.certificate.as_ref().map(Certificate::positions),
+            "nodes": self.nodes,
+            "line": self.line_text(),
+        })
+    }
+}
