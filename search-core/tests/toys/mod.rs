@@ -1,0 +1,161 @@
+//! Small games for testing searches, and plain solutions of them.
+
+#![allow(dead_code, reason = "each test uses some of them")]
+
+use std::ops::ControlFlow;
+
+use search_core::{ArrayVec, Player, Random, Rules, Value};
+
+/// What makes a [`Maze`] unlike an ordinary board game.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Kind {
+    pub(crate) extra_turns: bool,
+    pub(crate) scored: bool,
+    pub(crate) cycles: bool,
+}
+
+impl Kind {
+    /// Every combination.
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(|bits| Self { extra_turns: bits & 1 != 0, scored: bits & 2 != 0, cycles: bits & 4 != 0 })
+    }
+}
+
+/// A random game graph. A state is a room and a move is one of its doors; room 0 is the start.
+#[derive(Clone, Debug)]
+pub(crate) struct Maze {
+    pub(crate) rooms: Vec<Room>,
+    pub(crate) kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Room {
+    pub(crate) mover: Player,
+    /// Empty if the game is over.
+    pub(crate) doors: Vec<usize>,
+    /// For the first player.
+    pub(crate) payoff: i32,
+}
+
+impl Maze {
+    pub(crate) fn new(seed: u64, kind: Kind) -> Self {
+        let mut random = Random::new(seed);
+        let count = 4 + random.below(36) as usize;
+        let max_payoff = if kind.scored { 5 } else { 1 };
+        let room = |room: usize| {
+            let mover = Player::new(if kind.extra_turns { random.below(2) as u8 } else { room as u8 % 2 });
+            let may_lead_to = |&next: &usize| {
+                (kind.extra_turns || next % 2 != room % 2) && (kind.cycles || (room + 1..room + 10).contains(&next))
+            };
+            let targets: Vec<usize> = (0..count).filter(may_lead_to).collect();
+            let doors = if room > 0 && random.below(6) == 0 { 0 } else { 1 + random.below(4) };
+            let doors = (0..doors).filter_map(|_| random.pick(&targets).copied()).collect();
+            Room { mover, doors, payoff: random.below(2 * max_payoff + 1) as i32 - max_payoff as i32 }
+        };
+        Self { rooms: (0..count).map(room).collect(), kind }
+    }
+
+    /// Mazes of every kind.
+    pub(crate) fn samples(seeds: u64) -> impl Iterator<Item = Self> {
+        (0..seeds).flat_map(|seed| Kind::all().map(move |kind| Self::new(seed, kind)))
+    }
+
+    /// The value of every room for its mover: minimax to a depth beyond any best line, with a draw at the horizon.
+    pub(crate) fn values(&self) -> Vec<Value> {
+        let mut values = vec![Value::DRAW; self.rooms.len()];
+        for _ in 0..6 * self.rooms.len() {
+            let value = |(state, room): (usize, &Room)| {
+                let best = (0..room.doors.len() as u8).map(|door| self.value_of_door(&values, state, door)).max();
+                best.unwrap_or(Value::new(self.payoff(&state, room.mover), 0))
+            };
+            values = self.rooms.iter().enumerate().map(value).collect();
+        }
+        values
+    }
+
+    /// The value of a move for its mover, given the [`values`](Self::values).
+    pub(crate) fn value_of_door(&self, values: &[Value], state: usize, door: u8) -> Value {
+        let next = self.after(&state, door);
+        let value = values[next].delayed(1);
+        if self.rooms[next].mover == self.rooms[state].mover { value } else { -value }
+    }
+}
+
+impl Rules for Maze {
+    type State = usize;
+    type Move = u8;
+    type List<T> = ArrayVec<T, 4>;
+
+    fn start(&self) -> usize {
+        0
+    }
+
+    fn turn(&self, &room: &usize) -> Option<Player> {
+        (!self.rooms[room].doors.is_empty()).then_some(self.rooms[room].mover)
+    }
+
+    fn each_move(&self, &room: &usize, visit: impl FnMut(u8) -> ControlFlow<()>) -> ControlFlow<()> {
+        (0..self.rooms[room].doors.len() as u8).try_for_each(visit)
+    }
+
+    fn play(&self, room: &mut usize, door: u8) {
+        *room = self.rooms[*room].doors[usize::from(door)];
+    }
+
+    fn payoff(&self, &room: &usize, who: Player) -> i32 {
+        if who == Player::FIRST { self.rooms[room].payoff } else { -self.rooms[room].payoff }
+    }
+
+    fn max_payoff(&self) -> i32 {
+        if self.kind.scored { 5 } else { 1 }
+    }
+
+    fn can_repeat(&self) -> bool {
+        self.kind.cycles
+    }
+
+    fn side_to_move(&self, &room: &usize) -> Player {
+        self.rooms[room].mover
+    }
+}
+
+/// Take one to three from a heap; whoever takes the last wins. The mover loses exactly at multiples of four.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Heap(pub(crate) u32);
+
+impl Rules for Heap {
+    type State = (u32, Player);
+    type Move = u32;
+    type List<T> = ArrayVec<T, 3>;
+
+    fn start(&self) -> Self::State {
+        (self.0, Player::FIRST)
+    }
+
+    fn turn(&self, &(left, mover): &Self::State) -> Option<Player> {
+        (left > 0).then_some(mover)
+    }
+
+    fn each_move(&self, &(left, _): &Self::State, visit: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
+        (1..=left.min(3)).try_for_each(visit)
+    }
+
+    fn play(&self, (left, mover): &mut Self::State, taken: u32) {
+        (*left, *mover) = (*left - taken, mover.opponent());
+    }
+
+    fn payoff(&self, &(_, mover): &Self::State, who: Player) -> i32 {
+        if who == mover { -1 } else { 1 }
+    }
+}
+
+/// Plain minimax to the end of a game without cycles, for the side to move.
+pub(crate) fn minimax<R: Rules>(rules: &R, state: &R::State) -> Value {
+    let mover = rules.side_to_move(state);
+    let after = |mv| {
+        let next = rules.after(state, mv);
+        let value = minimax(rules, &next).delayed(1);
+        if rules.side_to_move(&next) == mover { value } else { -value }
+    };
+    rules.moves(state).into_iter().map(after).max().unwrap_or_else(|| Value::new(rules.payoff(state, mover), 0))
+}
