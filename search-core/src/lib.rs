@@ -33,6 +33,7 @@ pub mod perft;
 pub mod proof;
 pub mod retrograde;
 pub mod solve;
+pub mod text;
 
 mod budget;
 mod cpu;
