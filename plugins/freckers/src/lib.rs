@@ -1,7 +1,7 @@
 //! Freckers, a race of six frogs a side across a pond of lily pads, for [`search_core`].
 //!
-//! [`Freckers`] has the rules of the referee of the University of Melbourne's COMP30024 (2025). A cell is numbered
-//! `8 * row + column`, and a set of cells is a `u64` with those bits.
+//! [`Freckers`] has the rules of the referee of the University of Melbourne's COMP30024 (2025). A cell is numbered `8 *
+//! row + column`, and a set of cells is a `u64` with those bits.
 //!
 //! ```
 //! use search_core::{Notation, Rules, perft::perft};
@@ -16,7 +16,8 @@
 //! # Ok::<(), search_core::ParseError>(())
 //! ```
 //!
-//! The feature `reference` adds the plain array model that the fast code is tested against.
+//! [`OneFrog`] is the puzzle of a lone frog. The feature `reference` adds the plain array model that the fast code is
+//! tested against.
 
 #![no_std]
 
@@ -26,14 +27,17 @@ extern crate alloc;
 pub mod reference;
 
 mod action;
+mod csv;
 mod moves;
 mod notation;
+mod one_frog;
 mod position;
 mod reach;
 mod rules;
 
 pub use action::{Action, Direction};
 pub use moves::Move;
+pub use one_frog::{OneFrog, Pond};
 pub use position::{Colour, Position};
 pub use reach::Reach;
 pub use rules::Freckers;

@@ -4,8 +4,8 @@ use core::fmt;
 
 /// GROW, or a frog's move from one cell to another.
 ///
-/// A cell is `8 * row + column`. All chains between the same two cells have the same result, so they
-/// are one move; [`Freckers::action`](crate::Freckers::action) gives directions for it.
+/// A cell is `8 * row + column`. All chains between the same two cells have the same result, so they are one move;
+/// [`Freckers::action`](crate::Freckers::action) gives directions for it.
 ///
 /// It prints as `grow`, or as the two cells' rows and columns: `0-1:1-2`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

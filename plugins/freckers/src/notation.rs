@@ -59,17 +59,20 @@ impl FromStr for Position {
         let mover = match side {
             "r" | "R" => Colour::Red,
             "b" | "B" => Colour::Blue,
-            _ => return Err(unexpected(side, "`r` or `b`").at("side to move")),
+            _ => return Err(ParseError::unexpected(side, "`r` or `b`").at("side to move")),
         };
         let Some(turns) = turns.parse().ok().filter(|&turns| turns <= MAX_TURNS) else {
-            return Err(unexpected(turns, format_args!("a number from 0 to {MAX_TURNS}")).at("turns played"));
+            return Err(
+                ParseError::unexpected(turns, format_args!("a number from 0 to {MAX_TURNS}")).at("turns played")
+            );
         };
         Ok(Self::new(red, blue, pads, mover, turns))
     }
 }
 
-pub(crate) fn unexpected(found: &str, expected: impl fmt::Display) -> ParseError {
-    ParseError::new(format_args!("found {}; expected {expected}", ParseError::quote(found)))
+/// Whether a position is written as a board, and not as a list of moves.
+pub(crate) fn is_board(text: &str) -> bool {
+    text.contains(['/', '*', '.'])
 }
 
 /// The red frogs, the blue frogs and the pads.
@@ -90,7 +93,7 @@ fn parse_board(text: &str) -> Result<[u64; 3], ParseError> {
                 Some(kind) => sets[kind] |= 1 << (8 * row + column),
                 None if symbol == '.' => {}
                 None => {
-                    let error = unexpected(&symbol.to_string(), "`R`, `B`, `*` or `.`");
+                    let error = ParseError::unexpected(&symbol.to_string(), "`R`, `B`, `*` or `.`");
                     return Err(error.at(format_args!("row {row}, column {column}")));
                 }
             }
@@ -162,13 +165,13 @@ impl Notation for Freckers {
         }
         match text.split_once([':', ' ']).and_then(|(from, to)| parse_cell(from).zip(parse_cell(to))) {
             Some((from, to)) if from != to => self.checked(position, Move::between(from, to)),
-            _ => Err(unexpected(text, "`grow`, or two different cells as row-column, such as `0-1:1-2`")),
+            _ => Err(ParseError::unexpected(text, "`grow`, or two different cells as row-column, such as `0-1:1-2`")),
         }
     }
 
     /// Reads a [`Position`], or the moves from the start.
     fn parse_position(&self, text: &str) -> Result<Position, ParseError> {
-        if text.contains(['/', '*', '.']) { text.parse() } else { play_moves(self, words(text)) }
+        if is_board(text) { text.parse() } else { play_moves(self, words(text)) }
     }
 
     fn position_text(&self, position: &Position) -> Option<String> {

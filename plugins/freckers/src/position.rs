@@ -66,8 +66,8 @@ impl fmt::Display for Colour {
 
 /// A position of the two-player game. It always has six frogs a side.
 ///
-/// It is written as rows 0 to 7 joined by `/` (`R` and `B` frogs, `*` a free pad, `.` water), the side to move and
-/// the turns played. [`Display`](fmt::Display) and [`FromStr`](core::str::FromStr) use that form.
+/// It is written as rows 0 to 7 joined by `/` (`R` and `B` frogs, `*` a free pad, `.` water), the side to move and the
+/// turns played. [`Display`](fmt::Display) and [`FromStr`](core::str::FromStr) use that form.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Position {
     // Held by role, not by colour, so that playing a move indexes nothing and a position can stay in registers.

@@ -1,12 +1,15 @@
 //! The plain model: an array of squares and loops over it, written to be obviously right.
 
 use alloc::collections::VecDeque;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use search_core::{Player, Rules};
+use search_core::hash::Set;
+use search_core::{Identity, Notation, ParseError, Player, Rules, play_moves, words};
 
-use crate::{Colour, Move, Position};
+use crate::notation::is_board;
+use crate::{Colour, Freckers, Move, Position};
 
 /// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -127,29 +130,26 @@ impl PlainFreckers {
 
     /// The fewest moves that bring a red frog to row 7 while nothing else moves, if it can get there.
     ///
-    /// This searches whole boards, breadth first, with pads vanishing as they are left. Boards with the frog on the same
-    /// cell all count as different, so it suits sparse boards or short routes: it gives up, with the outer `None`, after
-    /// meeting `max_boards`.
-    pub fn shortest_route(&self, cells: &Squares, max_boards: usize) -> Option<Option<u32>> {
-        let mut met = search_core::hash::Set::from_iter([*cells]);
+    /// This searches whole boards, breadth first, with pads vanishing as they are left.
+    pub fn shortest_route(&self, cells: &Squares) -> Option<u32> {
+        let mut met = Set::from_iter([*cells]);
         let mut waiting = VecDeque::from([(*cells, 0)]);
         while let Some((cells, moves)) = waiting.pop_front() {
             if cells[7].contains(&Square::Frog(Colour::Red)) {
-                return Some(Some(moves));
+                return Some(moves);
             }
             let _ = self.each_frog_move(&cells, Colour::Red, |mv| {
                 let mut next = cells;
                 move_frog(&mut next, mv);
+                // Red never moves up, so boards that differ only above the frog are alike.
+                next[..usize::from(mv.to() / 8)].fill([Square::Water; 8]);
                 if met.insert(next) {
                     waiting.push_back((next, moves + 1));
                 }
                 ControlFlow::Continue(())
             });
-            if met.len() > max_boards {
-                return None;
-            }
         }
-        Some(None)
+        None
     }
 }
 
@@ -202,6 +202,34 @@ impl Rules for PlainFreckers {
 
     fn move_number(&self, mv: Move) -> Option<u32> {
         Some(64 * u32::from(mv.from()) + u32::from(mv.to()))
+    }
+}
+
+impl Notation for PlainFreckers {
+    fn identity(&self) -> Identity {
+        if self.pads_only { Freckers::pads_only() } else { Freckers::new() }.identity()
+    }
+
+    fn move_text(&self, mv: Move) -> String {
+        mv.to_string()
+    }
+
+    fn diagram(&self, board: &Board) -> String {
+        let symbol = |square| match square {
+            Square::Water => '.',
+            Square::Pad => '*',
+            Square::Frog(Colour::Red) => 'R',
+            Square::Frog(Colour::Blue) => 'B',
+        };
+        board.cells.map(|row| String::from_iter(row.map(symbol))).join("\n")
+    }
+
+    fn parse_position(&self, text: &str) -> Result<Board, ParseError> {
+        if is_board(text) { Ok(Board::from(&text.parse()?)) } else { play_moves(self, words(text)) }
+    }
+
+    fn player_name(&self, who: Player) -> String {
+        Colour::of(who).to_string()
     }
 }
 

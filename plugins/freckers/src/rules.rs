@@ -8,8 +8,9 @@ use search_core::{ArrayVec, Player, Rules};
 use crate::{Colour, FROGS, Move, Position, Reach};
 
 /// A frog has at most 5 steps, and its jumps stay among the 15 other cells an even number of rows and columns away.
-/// GROW is one more.
-const MAX_MOVES: usize = FROGS as usize * (5 + 15) + 1;
+pub(crate) const MAX_TARGETS: usize = 5 + 15;
+/// Every frog's moves, and GROW.
+const MAX_MOVES: usize = FROGS as usize * MAX_TARGETS + 1;
 
 /// The rules of Freckers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
