@@ -2,6 +2,7 @@
 
 mod check;
 mod connect;
+mod freckers;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -31,6 +32,8 @@ enum Claim {
     Connect3(connect::Three),
     /// Connect Four: who wins on the small boards, and on any other on request
     Connect4(connect::Four),
+    /// Freckers: the move generator equals the plain model, and the one-frog heuristic is exact
+    Freckers(freckers::Claims),
     /// Every claim above
     All,
     /// Check a saved certificate
@@ -52,6 +55,7 @@ fn run(claim: Option<Claim>, out: &mut dyn Write) -> Result {
         None => Ok(write!(out, "{}", Arguments::command().render_long_help())?),
         Some(Claim::Connect3(claim)) => claim.prove(out),
         Some(Claim::Connect4(claim)) => claim.prove(out),
+        Some(Claim::Freckers(claim)) => claim.prove(out),
         Some(Claim::All) => prove_all(out),
         Some(Claim::Check { file, json }) => check::saved(&file, json, out),
     }

@@ -2,6 +2,10 @@
 
 #[cfg(feature = "connect")]
 mod connect;
+#[cfg(feature = "freckers")]
+mod freckers;
+#[cfg(feature = "grid")]
+mod grid;
 
 use crate::Arena;
 
@@ -11,6 +15,10 @@ impl Arena {
         let arena = Self::new("arena");
         #[cfg(feature = "connect")]
         let arena = arena.game::<connect::ConnectN>();
+        #[cfg(feature = "freckers")]
+        let arena = arena.game::<freckers::FreckersGame>();
+        #[cfg(feature = "grid")]
+        let arena = arena.verbs("grid", grid::ABOUT, grid::add_verbs);
         arena
     }
 }

@@ -1,0 +1,63 @@
+//! Freckers on the command line.
+
+mod path;
+mod picture;
+
+use search_core::bitboard::Bitboard;
+use search_core_freckers::{Colour, Freckers, Position};
+use serde_json::json;
+
+use crate::{Game, Result, Verbs};
+
+pub(super) struct FreckersGame(Freckers);
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// Play the variant in which a chain of jumps may not touch down on water
+    #[arg(long)]
+    pads_only: bool,
+}
+
+impl Options {
+    fn rules(&self) -> Freckers {
+        if self.pads_only { Freckers::pads_only() } else { Freckers::new() }
+    }
+}
+
+impl Game for FreckersGame {
+    type Rules = Freckers;
+    type Options = Options;
+
+    fn name() -> String {
+        "freckers".into()
+    }
+
+    fn about() -> String {
+        "A race of frogs across lily pads. A position is `ROWS SIDE TURNS`, or the moves played: 0-1:1-1 grow".into()
+    }
+
+    fn new(options: Options) -> Result<Self> {
+        Ok(Self(options.rules()))
+    }
+
+    fn rules(&self) -> &Freckers {
+        &self.0
+    }
+
+    fn add_verbs(verbs: &mut Verbs) {
+        verbs.standard::<Self>();
+        verbs.add::<path::Path>();
+    }
+
+    fn describe(&self, position: &Position, fields: &mut serde_json::Map<String, serde_json::Value>) {
+        let (red, blue) = (position.frogs(Colour::Red), position.frogs(Colour::Blue));
+        for (name, cells) in [("red", red), ("blue", blue), ("pads", position.pads())] {
+            fields.insert(name.into(), cells.ones().map(|cell| json!([cell / 8, cell % 8])).collect());
+        }
+        fields.insert("turns".into(), json!(position.turns()));
+    }
+
+    fn svg(&self, position: &Position) -> Option<String> {
+        Some(picture::svg(position))
+    }
+}

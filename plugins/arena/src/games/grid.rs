@@ -1,0 +1,166 @@
+//! `path grid`: the problems of a Moving AI scenario.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use search_core::path::{Answer, Indexed};
+use search_core::{ParseError, Stop};
+use search_core_grid::{Direction, Map, Point, Problem, Router, length, read_scenario};
+use serde_json::json;
+
+use crate::options::Limits;
+use crate::{Bytes, Error, Result, Verb, Verbs, Watch, files, note, parse_count, parse_duration};
+
+pub(super) const ABOUT: &str = "Moving AI maps and scenarios";
+
+/// The largest map, with `\r\n` after each row and room to spare.
+const LARGEST_MAP: Bytes = Bytes(65 << 20);
+const LARGEST_SCENARIO: Bytes = Bytes(64 << 20);
+/// The map, the search's records, and the table that placing landmarks needs for a while.
+const BYTES_A_CELL: usize = 2 + 16 + 8;
+const BYTES_A_CELL_A_LANDMARK: usize = 8;
+
+pub(super) fn add_verbs(verbs: &mut Verbs) {
+    verbs.add::<Path>();
+}
+
+#[derive(clap::Args)]
+struct Path {
+    /// The .map file. - is standard input
+    map: PathBuf,
+    /// The .scen file. - is standard input
+    scenario: PathBuf,
+    /// Landmarks to place once the searches have cost as much as placing them would; 0 for none
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(..=64))]
+    landmarks: u8,
+    /// Exit with status 1 unless every length is the one that the scenario lists
+    #[arg(long)]
+    check: bool,
+    /// Give up a problem after this long, such as 200ms, and print `unknown`
+    #[arg(long, value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// Give up a problem after expanding this many nodes, and print `unknown`
+    #[arg(long, value_parser = parse_count)]
+    nodes: Option<u64>,
+    /// Memory for the cells: 26 bytes each, and 8 more for each landmark that fits
+    #[arg(long, value_name = "SIZE", default_value = "2GiB")]
+    memory: Bytes,
+    /// Print a JSON object a problem, with its route
+    #[arg(long)]
+    json: bool,
+}
+
+impl Verb for Path {
+    const NAME: &'static str = "path";
+    const ABOUT: &'static str = "Find shortest routes";
+    const EXAMPLE: &'static str = "city.map city.map.scen --check";
+
+    fn run(self, out: &mut dyn Write) -> Result {
+        if self.map.as_os_str() == "-" && self.scenario.as_os_str() == "-" {
+            return Err(Error::input("only one of the map and the scenario can be standard input"));
+        }
+        let map = files::read_text(&self.map, LARGEST_MAP)?.parse::<Map>();
+        let map = map.map_err(|error| error.at(files::name(&self.map)))?;
+        let text = files::read_text(&self.scenario, LARGEST_SCENARIO)?;
+        let problems = read_scenario(&text, &map).map_err(|error| error.at(files::name(&self.scenario)))?;
+        self.warn_of_another_map(&problems);
+        self.solve(&map, &problems, out)
+    }
+}
+
+impl Path {
+    /// Only a warning, because files get renamed.
+    fn warn_of_another_map(&self, problems: &[Problem<'_>]) {
+        let name = self.map.file_name().filter(|&name| name != "-");
+        if let Some(problem) = name.and_then(|name| problems.iter().find(|one| !name.eq_ignore_ascii_case(one.map))) {
+            let other = ParseError::quote(problem.map);
+            note(format_args!("warning: {} names the map {other}", self.place(problem)));
+        }
+    }
+
+    fn place(&self, problem: &Problem<'_>) -> String {
+        format!("{}, line {}", files::name(&self.scenario), problem.line)
+    }
+
+    fn affordable_landmarks(&self, cells: usize) -> Result<usize> {
+        let Some(spare) = (self.memory.as_usize() / cells).checked_sub(BYTES_A_CELL) else {
+            let needed = Bytes(((cells * BYTES_A_CELL) as u64).next_multiple_of(1 << 20));
+            return Err(Error::at("--memory", format_args!("this map needs {needed}")));
+        };
+        Ok((spare / BYTES_A_CELL_A_LANDMARK).min(self.landmarks.into()))
+    }
+
+    fn solve(&self, map: &Map, problems: &[Problem<'_>], out: &mut dyn Write) -> Result {
+        let mut unplaced = self.affordable_landmarks(map.node_count())?;
+        let (mut router, watch, started) = (Router::new(map), Watch::new("routing"), Instant::now());
+        let limits = Limits { time: self.time, nodes: self.nodes, depth: None };
+        let (mut expanded, mut hardest, mut differing) = (0, (0, Point::new(0, 0)), Vec::new());
+        for problem in problems {
+            if unplaced > 0
+                && expanded > (unplaced * map.node_count()) as u64
+                && let Err(error) = router.place_landmarks(hardest.1, std::mem::take(&mut unplaced))
+            {
+                note(format_args!("warning: going on without landmarks: {error}"));
+            }
+            let answer = router.route(problem.start, problem.goal, &limits.apply(watch.budget()));
+            let work = router.statistics().expanded;
+            expanded += work;
+            if work > hardest.0 {
+                hardest = (work, problem.start);
+            }
+            match answer {
+                Answer::Stopped(Stop::Interrupted) => break,
+                Answer::Stopped(Stop::Memory) => return Err(Error::at(self.place(problem), Stop::Memory)),
+                _ => writeln!(out, "{}", if self.json { described(problem, &answer, work) } else { verdict(&answer) })?,
+            }
+            if !agrees(problem, &answer) {
+                differing.push((problem, verdict(&answer)));
+            }
+        }
+        watch.finish()?;
+        note(format_args!("{} problems, {expanded} nodes expanded, {:.2?}", problems.len(), started.elapsed()));
+        match differing.first().filter(|_| self.check) {
+            None => Ok(()),
+            Some((problem, found)) => Err(Error::False(format!(
+                "{}: the length is {found}, not {}; {} of {} problems differ",
+                self.place(problem),
+                problem.listed_length,
+                differing.len(),
+                problems.len(),
+            ))),
+        }
+    }
+}
+
+fn verdict(answer: &Answer<Direction>) -> String {
+    match answer {
+        Answer::Found(path) => format!("{:.8}", length(path.cost())),
+        Answer::Unreachable => "none".into(),
+        Answer::Overflow | Answer::Stopped(_) => "unknown".into(),
+    }
+}
+
+/// Scenarios list as few as six significant digits, and 0 or less where there is no route.
+fn agrees(problem: &Problem<'_>, answer: &Answer<Direction>) -> bool {
+    let listed = problem.listed_length;
+    match answer {
+        Answer::Found(path) => (length(path.cost()) - listed).abs() <= 1e-5 * listed,
+        Answer::Unreachable => listed <= 0.0,
+        Answer::Overflow | Answer::Stopped(_) => false,
+    }
+}
+
+fn described(problem: &Problem<'_>, answer: &Answer<Direction>, expanded: u64) -> String {
+    let route = answer.path().map(|path| {
+        let later = path.moves().iter().scan(problem.start, |at, &direction| {
+            *at = at.step(direction);
+            Some(*at)
+        });
+        std::iter::once(problem.start).chain(later).map(|point| [point.x, point.y]).collect::<Vec<_>>()
+    });
+    let outcome = if route.is_some() { "found".into() } else { verdict(answer) };
+    let length = answer.path().map(|path| length(path.cost()));
+    json!({ "line": problem.line, "outcome": outcome, "length": length, "expanded": expanded, "route": route })
+        .to_string()
+}

@@ -1,0 +1,91 @@
+//! Points, steps and their lengths.
+
+use search_core::path::Cost;
+
+// Costs are whole numbers, so that routes of equal length tie exactly. These two are a convergent of the continued
+// fraction of √2: their ratio is within 3e-19 of it, and a route over every cell of the largest map fits 57 bits.
+const STRAIGHT: Cost = 1_311_738_121;
+const DIAGONAL: Cost = 1_855_077_841;
+
+/// The length of a route that has this cost.
+pub fn length(cost: Cost) -> f64 {
+    cost as f64 / STRAIGHT as f64
+}
+
+/// A cell, counted from the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Point {
+    /// The column.
+    pub x: u16,
+    /// The row.
+    pub y: u16,
+}
+
+impl Point {
+    /// The cell in column `x` and row `y`.
+    pub const fn new(x: u16, y: u16) -> Self {
+        Self { x, y }
+    }
+
+    /// The next cell in `direction`. Beyond the top or the left it wraps round, to a point that is on no map.
+    #[inline]
+    #[must_use]
+    pub const fn step(self, direction: Direction) -> Self {
+        let (dx, dy) = direction.offset();
+        Self { x: self.x.wrapping_add_signed(dx), y: self.y.wrapping_add_signed(dy) }
+    }
+
+    /// The cost of reaching `other` with nothing in the way: the octile distance, a consistent heuristic.
+    #[inline]
+    pub fn octile(self, other: Self) -> Cost {
+        let (across, down) = (self.x.abs_diff(other.x), self.y.abs_diff(other.y));
+        Cost::from(across.max(down)) * STRAIGHT + Cost::from(across.min(down)) * (DIAGONAL - STRAIGHT)
+    }
+}
+
+/// A step. North is towards row 0, and west towards column 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Direction {
+    North,
+    East,
+    South,
+    West,
+    NorthEast,
+    SouthEast,
+    SouthWest,
+    NorthWest,
+}
+
+impl Direction {
+    /// The straight steps, then the diagonal ones.
+    pub const ALL: [Self; 8] = [
+        Self::North,
+        Self::East,
+        Self::South,
+        Self::West,
+        Self::NorthEast,
+        Self::SouthEast,
+        Self::SouthWest,
+        Self::NorthWest,
+    ];
+
+    /// The change in `x` and in `y`.
+    #[inline]
+    pub const fn offset(self) -> (i16, i16) {
+        [(0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, 1), (-1, -1)][self as usize]
+    }
+
+    /// What the step costs; [`length`] turns a sum of these into a length.
+    #[inline]
+    pub const fn cost(self) -> Cost {
+        if (self as u8) < 4 { STRAIGHT } else { DIAGONAL }
+    }
+
+    /// The step that undoes this one.
+    #[inline]
+    #[must_use]
+    pub const fn opposite(self) -> Self {
+        Self::ALL[self as usize ^ 2]
+    }
+}

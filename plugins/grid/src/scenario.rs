@@ -1,0 +1,126 @@
+//! The `.scen` format.
+
+use alloc::vec::Vec;
+use core::fmt::Display;
+use core::ops::RangeBounds;
+
+use search_core::text::{lines, unquoted};
+use search_core::{OutOfMemory, ParseError};
+
+use crate::{Map, Point};
+
+const FIELDS: usize = 9;
+
+/// One line of a scenario.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Problem<'a> {
+    /// The number of the line, from 1.
+    pub line: usize,
+    /// The group of problems of about the same length.
+    pub bucket: u32,
+    /// The file name of the map that it was made for, without any folder.
+    pub map: &'a str,
+    /// Where the route begins.
+    pub start: Point,
+    /// Where it ends.
+    pub goal: Point,
+    /// The optimal length according to the file.
+    pub listed_length: f64,
+}
+
+/// Reads the problems of a `.scen` file for `map`.
+///
+/// Fields may stand between tabs, semicolons, commas or spaces, and may be quoted. Blank lines, and a title or column
+/// names at the top, are skipped.
+///
+/// # Errors
+/// With the line and the column (the field's number), if a problem is malformed, is for a map of another size, or has a
+/// point off the map.
+pub fn read_scenario<'a>(text: &'a str, map: &Map) -> Result<Vec<Problem<'a>>, ParseError> {
+    let (mut problems, mut has_version) = (Vec::new(), false);
+    for (number, line) in lines(text) {
+        let fields = split(line);
+        let Some(first) = fields.first() else { continue };
+        let mut words = fields.iter().flat_map(|field| field.split_whitespace());
+        if words.next().is_some_and(|word| word.eq_ignore_ascii_case("version")) {
+            let version = words.next().unwrap_or_default();
+            if decimal(version) != Some(1.0) {
+                return Err(ParseError::unexpected(version, "version 1").at_line(number, 2));
+            }
+            has_version = true;
+            continue;
+        }
+        // A first problem with a slip in it still has several numbers, which a title has not.
+        let numbers = fields.iter().filter(|field| decimal(field).is_some()).count();
+        let is_title = problems.is_empty() && numbers < FIELDS / 2 && decimal(first).is_none();
+        if !is_title && !first.starts_with('#') {
+            problems.try_reserve(1).map_err(|_| ParseError::new(OutOfMemory))?;
+            problems.push(Line { number, fields }.problem(map)?);
+        }
+    }
+    if problems.is_empty() && !has_version {
+        return Err(ParseError::new("no scenario was found; expected `version 1`, then a line a problem").at_line(1, 1));
+    }
+    Ok(problems)
+}
+
+/// The fields of a line, without the empty ones that a spreadsheet leaves at its end.
+fn split(line: &str) -> Vec<&str> {
+    // However long the line is, a few fields too many are enough to refuse it.
+    const MOST: usize = 4 * FIELDS;
+    let mut fields: Vec<&str> = match ['\t', ';', ','].into_iter().find(|&separator| line.trim().contains(separator)) {
+        Some(separator) => line.trim().splitn(MOST, separator).map(unquoted).collect(),
+        None => line.split_whitespace().take(MOST).map(unquoted).collect(),
+    };
+    while fields.last().is_some_and(|field| field.trim_matches([',', ';', '\t']).is_empty()) {
+        fields.pop();
+    }
+    fields
+}
+
+fn decimal(text: &str) -> Option<f64> {
+    text.parse().or_else(|_| text.replacen(',', ".", 1).parse()).ok().filter(|number: &f64| number.is_finite())
+}
+
+struct Line<'a> {
+    number: usize,
+    fields: Vec<&'a str>,
+}
+
+impl<'a> Line<'a> {
+    fn problem(&self, map: &Map) -> Result<Problem<'a>, ParseError> {
+        let count = self.fields.len();
+        if count != FIELDS {
+            let error = ParseError::new(format_args!(
+                "found {count} fields; expected {FIELDS}: bucket, map, width, height, start x and y, goal x and y, length"
+            ));
+            return Err(error.at_line(self.number, count.min(FIELDS) + 1));
+        }
+        let bucket = self.whole(0, .., "a bucket number")?;
+        let (width, height) = (u32::from(map.width()), u32::from(map.height()));
+        self.whole(2, width..=width, format_args!("the map's width, {width}"))?;
+        self.whole(3, height..=height, format_args!("the map's height, {height}"))?;
+        let point = |field| {
+            let x = self.whole(field, ..width, format_args!("an x from 0 to {}", width - 1))?;
+            let y = self.whole(field + 1, ..height, format_args!("a y from 0 to {}", height - 1))?;
+            Ok::<_, ParseError>(Point::new(x as u16, y as u16))
+        };
+        let (start, goal) = (point(4)?, point(6)?);
+        let listed_length = decimal(self.fields[8]).ok_or_else(|| self.refuse(8, "a length"))?;
+        let map = self.fields[1].rsplit(['/', '\\']).next().unwrap_or_default();
+        Ok(Problem { line: self.number, bucket, map, start, goal, listed_length })
+    }
+
+    fn whole(&self, field: usize, range: impl RangeBounds<u32>, expected: impl Display) -> Result<u32, ParseError> {
+        self.fields[field]
+            .parse()
+            .ok()
+            .filter(|value| range.contains(value))
+            .ok_or_else(|| self.refuse(field, expected))
+    }
+
+    fn refuse(&self, field: usize, expected: impl Display) -> ParseError {
+        ParseError::unexpected(self.fields[field], expected).at_line(self.number, field + 1)
+    }
+}
