@@ -24,7 +24,6 @@ impl From<hashbrown::TryReserveError> for OutOfMemory {
 pub(crate) fn filled<T>(len: usize, item: impl FnMut() -> T) -> Result<Vec<T>, OutOfMemory> {
     let mut items = Vec::new();
     items.try_reserve_exact(len)?;
-    #[cfg(all(feature = "std", target_os = "linux"))]
     ask_for_huge_pages(items.spare_capacity_mut());
     items.resize_with(len, item);
     Ok(items)
@@ -43,7 +42,7 @@ pub(crate) fn try_push<T>(items: &mut Vec<T>, item: T) -> Result<(), OutOfMemory
 /// With small pages nearly every probe of a large table also misses the TLB. A refusal costs only speed.
 #[cfg(all(feature = "std", target_os = "linux"))]
 #[allow(unsafe_code)]
-fn ask_for_huge_pages<T>(memory: &mut [T]) {
+pub(crate) fn ask_for_huge_pages<T>(memory: &mut [T]) {
     const HUGE_PAGE: usize = 2 << 20;
     let start = memory.as_mut_ptr().cast::<u8>();
     let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
@@ -53,3 +52,6 @@ fn ask_for_huge_pages<T>(memory: &mut [T]) {
         unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
     }
 }
+
+#[cfg(not(all(feature = "std", target_os = "linux")))]
+pub(crate) fn ask_for_huge_pages<T>(_memory: &mut [T]) {}

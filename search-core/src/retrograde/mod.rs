@@ -1,7 +1,39 @@
 //! Retrograde analysis: the value of every position, found backwards from the finished ones, cycles included.
 //!
 //! [`Reachable`] needs only the rules.
+//!
+//! A game that numbers its positions ([`Dense`]) gets tables of a bit a position, which need not fit in memory. A
+//! [`Builder`] solves them tier by tier into a [`Storage`], with the [`Plain`] kernel or the game's own [`Kernel`], and
+//! a [`Tablebase`] reads them.
 
+mod build;
+mod crew;
+mod dense;
+mod error;
+#[cfg(feature = "std")]
+mod folder;
+mod format;
+mod kernel;
+mod packing;
+mod plain;
+mod plan;
+mod plane;
 mod reachable;
+mod shelf;
+mod step;
+mod storage;
+mod sweep;
+mod tablebase;
 
+pub use build::{Builder, Status, Totals};
+pub use dense::{Dense, Place, Row, Tier};
+pub use error::TableError;
+#[cfg(feature = "std")]
+pub use folder::{DiskFile, Folder};
+pub use format::{Content, Manifest};
+pub use kernel::{Kernel, Losses, Needs, Wins};
+pub use plain::Plain;
+pub use plan::Plan;
 pub use reachable::Reachable;
+pub use storage::{Append, InMemory, Overflow, Source, Storage};
+pub use tablebase::Tablebase;

@@ -6,6 +6,8 @@ mod connect;
 mod freckers;
 #[cfg(feature = "grid")]
 mod grid;
+#[cfg(feature = "onitama")]
+mod onitama;
 
 use crate::Arena;
 
@@ -19,6 +21,8 @@ impl Arena {
         let arena = arena.game::<freckers::FreckersGame>();
         #[cfg(feature = "grid")]
         let arena = arena.verbs("grid", grid::ABOUT, grid::add_verbs);
+        #[cfg(feature = "onitama")]
+        let arena = arena.game::<onitama::OnitamaGame>();
         arena
     }
 }

@@ -1,0 +1,58 @@
+//! The options that choose the cards.
+
+use std::path::{Path, PathBuf};
+
+use search_core::words;
+use search_core_onitama::{Card, Deck, Onitama};
+
+use crate::{Bytes, Error, Result, files};
+
+#[derive(clap::Args)]
+pub(super) struct Cards {
+    /// Red's two cards, Blue's two and the spare [default: ox,boar,horse,elephant,crab]
+    #[arg(long, value_name = "A,B,C,D,E")]
+    cards: Option<String>,
+    /// Define a card of your own, such as kirin:red:-1,2/1,2/0,-2; a step is right,forward
+    #[arg(long, value_name = "NAME:STAMP:STEPS")]
+    card: Vec<Card>,
+    /// Define the cards in this file, one a line: name, stamp and steps
+    #[arg(long, value_name = "FILE")]
+    deck: Option<PathBuf>,
+}
+
+impl Cards {
+    /// The base cards and the user's own.
+    pub(super) fn deck(&self) -> Result<Deck> {
+        let mut deck = self.deck.as_deref().map_or_else(|| Ok(Deck::default()), read_deck)?;
+        for card in &self.card {
+            deck.add(card.clone()).map_err(|error| Error::at("--card", error))?;
+        }
+        Ok(deck)
+    }
+
+    /// The game with the cards that were named, or else with `usual`.
+    pub(super) fn game(&self, deck: Deck, usual: [&str; 5]) -> Result<Onitama> {
+        let names = self.cards.as_deref().map_or(usual.to_vec(), |list| words(list).collect());
+        Onitama::with_deck(deck, &names).map_err(|error| Error::at("--cards", error))
+    }
+
+    pub(super) fn usual_game(&self) -> Result<Onitama> {
+        self.game(self.deck()?, ["ox", "boar", "horse", "elephant", "crab"])
+    }
+}
+
+fn read_deck(path: &Path) -> Result<Deck> {
+    let mut deck = Deck::default();
+    let text = files::read_text(path, Bytes(1 << 20))?;
+    for (line, number) in text.lines().zip(1..) {
+        let line = line.split('#').next().unwrap_or_default();
+        let mut cells = line.split(|letter: char| !letter.is_alphanumeric()).filter(|cell| !cell.is_empty());
+        let (first, second) = (cells.next(), cells.next().unwrap_or_default().to_lowercase());
+        let is_heading = ["stamp", "colour", "color"].contains(&second.as_str());
+        if first.is_some() && !is_heading {
+            let added = line.parse().and_then(|card| deck.add(card));
+            added.map_err(|error| error.at(format_args!("{}, line {number}", files::name(path))))?;
+        }
+    }
+    Ok(deck)
+}

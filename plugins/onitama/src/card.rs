@@ -1,0 +1,233 @@
+//! Move cards, and the deck that names them.
+
+use alloc::borrow::Cow;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
+use core::str::FromStr;
+
+use search_core::{ParseError, Player};
+
+use crate::{BLUE, RED};
+
+/// A move card.
+///
+/// As text it is `name:stamp:steps`, such as `tiger:blue:0,-1/0,2`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Card {
+    name: Cow<'static, str>,
+    stamp: Player,
+    /// In ascending order.
+    steps: Cow<'static, [(i8, i8)]>,
+}
+
+const fn card(name: &'static str, stamp: Player, steps: &'static [(i8, i8)]) -> Card {
+    Card { name: Cow::Borrowed(name), stamp, steps: Cow::Borrowed(steps) }
+}
+
+/// The cards in the box, in order of name.
+pub(crate) static BASE_CARDS: [Card; 16] = [
+    card("boar", RED, &[(-1, 0), (0, 1), (1, 0)]),
+    card("cobra", RED, &[(-1, 0), (1, -1), (1, 1)]),
+    card("crab", BLUE, &[(-2, 0), (0, 1), (2, 0)]),
+    card("crane", BLUE, &[(-1, -1), (0, 1), (1, -1)]),
+    card("dragon", RED, &[(-2, 1), (-1, -1), (1, -1), (2, 1)]),
+    card("eel", BLUE, &[(-1, -1), (-1, 1), (1, 0)]),
+    card("elephant", RED, &[(-1, 0), (-1, 1), (1, 0), (1, 1)]),
+    card("frog", RED, &[(-2, 0), (-1, 1), (1, -1)]),
+    card("goose", BLUE, &[(-1, 0), (-1, 1), (1, -1), (1, 0)]),
+    card("horse", RED, &[(-1, 0), (0, -1), (0, 1)]),
+    card("mantis", RED, &[(-1, 1), (0, -1), (1, 1)]),
+    card("monkey", BLUE, &[(-1, -1), (-1, 1), (1, -1), (1, 1)]),
+    card("ox", BLUE, &[(0, -1), (0, 1), (1, 0)]),
+    card("rabbit", BLUE, &[(-1, -1), (1, 1), (2, 0)]),
+    card("rooster", RED, &[(-1, -1), (-1, 0), (1, 0), (1, 1)]),
+    card("tiger", BLUE, &[(0, -1), (0, 2)]),
+];
+
+impl Card {
+    /// The most steps that a card may have.
+    pub const MAX_STEPS: usize = 8;
+
+    /// A card of your own. A step `(right, forward)` is seen from the mover's seat. The player of the `stamp`'s colour
+    /// moves first when this card is the spare.
+    ///
+    /// # Errors
+    /// Unless the name is 1 to 24 ASCII letters, digits and `_`, starting with a letter; the stamp is [`RED`] or
+    /// [`BLUE`]; and there are 1 to 8 different steps, each of one or two squares.
+    pub fn new(name: &str, stamp: Player, steps: &[(i8, i8)]) -> Result<Self, ParseError> {
+        let is_word = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        if !(is_word && name.len() <= 24 && name.starts_with(|letter: char| letter.is_ascii_alphabetic())) {
+            return Err(ParseError::new(format_args!(
+                "{} cannot name a card; expected a letter, then up to 23 letters, digits or _",
+                ParseError::quote(name)
+            )));
+        }
+        let refuse = |cause: fmt::Arguments<'_>| Err(ParseError::new(cause).at(format_args!("card {name}")));
+        let mut steps = steps.to_vec();
+        steps.sort_unstable();
+        if stamp != RED && stamp != BLUE {
+            return refuse(format_args!("the stamp is neither red nor blue"));
+        }
+        if !(1..=Self::MAX_STEPS).contains(&steps.len()) {
+            return refuse(format_args!("it has {} steps; expected 1 to {}", steps.len(), Self::MAX_STEPS));
+        }
+        if let Some((dx, dy)) =
+            steps.iter().find(|(dx, dy)| !(1..=2).contains(&dx.unsigned_abs().max(dy.unsigned_abs())))
+        {
+            return refuse(format_args!("{dx},{dy} is no step; expected numbers from -2 to 2, not both 0"));
+        }
+        if let Some(&[(dx, dy), _]) = steps.windows(2).find(|pair| pair[0] == pair[1]) {
+            return refuse(format_args!("the step {dx},{dy} is repeated"));
+        }
+        Ok(Self { name: name.to_ascii_lowercase().into(), stamp, steps: steps.into() })
+    }
+
+    /// Its name, in lower case.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Who moves first when this card is the spare.
+    pub fn stamp(&self) -> Player {
+        self.stamp
+    }
+
+    /// Its steps as `(right, forward)`, seen from the mover's seat.
+    pub fn steps(&self) -> &[(i8, i8)] {
+        &self.steps
+    }
+
+    /// Whether `other` has this card's steps, left for right.
+    pub(crate) fn mirrors(&self, other: &Self) -> bool {
+        self.steps.len() == other.steps.len() && self.steps.iter().all(|&(dx, dy)| other.steps.contains(&(-dx, dy)))
+    }
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.name, if self.stamp == RED { "red" } else { "blue" })?;
+        let marks = ":".chars().chain(core::iter::repeat('/'));
+        self.steps.iter().zip(marks).try_for_each(|((dx, dy), mark)| write!(f, "{mark}{dx},{dy}"))
+    }
+}
+
+impl FromStr for Card {
+    type Err = ParseError;
+
+    /// Reads `name:stamp:dx,dy/dx,dy`. Spaces, tabs or semicolons may stand for the colons and slashes, and fields may
+    /// be in quotes, so a row of a spreadsheet reads too.
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let is_gap = |letter: char| letter.is_whitespace() || ":/;,\"".contains(letter);
+        let mut words = text.split(is_gap).filter(|word| !word.is_empty());
+        let expected =
+            |cause: String| ParseError::new(cause + "; expected name:stamp:steps, as in tiger:blue:0,-1/0,2");
+        let (Some(name), Some(stamp)) = (words.next(), words.next()) else {
+            return Err(expected(ParseError::quote(text) + " is not a card"));
+        };
+        let stamp = match stamp.to_ascii_lowercase().as_str() {
+            "red" => RED,
+            "blue" => BLUE,
+            _ => return Err(expected(ParseError::quote(stamp) + " is neither red nor blue")),
+        };
+        let number = |word: &str| {
+            let typed = word.replace('\u{2212}', "-");
+            typed.parse().map_err(|_| expected(ParseError::quote(word) + " is not a number from -2 to 2"))
+        };
+        let numbers = words.map(number).collect::<Result<Vec<i8>, _>>()?;
+        match numbers.as_chunks() {
+            (steps, []) => Self::new(name, stamp, &steps.iter().map(|&[dx, dy]| (dx, dy)).collect::<Vec<_>>()),
+            _ => Err(expected("the last step has one number instead of two".to_string())),
+        }
+    }
+}
+
+/// A card's place in its [`Deck`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CardId(pub(crate) u8);
+
+impl CardId {
+    /// The place, for indexing arrays. The base cards are 0 to 15, in order of name.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// The cards that may be dealt: the 16 in the box, and any that were added.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Deck(Vec<Card>);
+
+impl Default for Deck {
+    fn default() -> Self {
+        Self(BASE_CARDS.to_vec())
+    }
+}
+
+impl Deck {
+    /// The most cards that a deck holds.
+    pub const MAX_CARDS: usize = 64;
+
+    /// Adds a card, unless the deck has that very card already.
+    ///
+    /// # Errors
+    /// If the deck is full, or has another card of that name.
+    pub fn add(&mut self, card: Card) -> Result<CardId, ParseError> {
+        match self.0.iter().position(|held| held.name == card.name) {
+            Some(place) if self.0[place] == card => Ok(CardId(place as u8)),
+            Some(place) => {
+                Err(ParseError::new(format_args!("there is already a card {}; give yours another name", self.0[place])))
+            }
+            None if self.0.len() == Self::MAX_CARDS => {
+                Err(ParseError::new(format_args!("a deck holds at most {} cards", Self::MAX_CARDS)))
+            }
+            None => {
+                self.0.push(card);
+                Ok(CardId(self.0.len() as u8 - 1))
+            }
+        }
+    }
+
+    /// All the cards, in order of [`CardId::index`].
+    pub fn cards(&self) -> &[Card] {
+        &self.0
+    }
+
+    /// The card of this name, in either case.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn find(&self, name: &str) -> Result<CardId, ParseError> {
+        let place = self.0.iter().position(|card| card.name.eq_ignore_ascii_case(name));
+        place.map(|place| CardId(place as u8)).ok_or_else(|| {
+            let names: Vec<&str> = self.0.iter().map(Card::name).collect();
+            ParseError::new(format_args!(
+                "unknown card {}; expected one of {}",
+                ParseError::quote(name),
+                names.join(", ")
+            ))
+        })
+    }
+
+    /// Five different cards by name.
+    pub(crate) fn find_five(&self, names: &[&str]) -> Result<[CardId; 5], ParseError> {
+        let mut cards = Vec::new();
+        for name in names.iter().take(6) {
+            let card = self.find(name)?;
+            if cards.contains(&card) {
+                let name = ParseError::quote(name);
+                return Err(ParseError::new(format_args!(
+                    "the card {name} is repeated; expected five different cards"
+                )));
+            }
+            cards.push(card);
+        }
+        let miscount = |_| ParseError::new(format_args!("{} cards are named; expected five", names.len()));
+        cards.try_into().map_err(miscount)
+    }
+
+    /// The name of a card of this deck.
+    pub(crate) fn name(&self, card: CardId) -> &str {
+        self.0[card.index()].name()
+    }
+}

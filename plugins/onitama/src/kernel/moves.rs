@@ -1,0 +1,220 @@
+//! The moves of every set of squares, worked out once for a build.
+//!
+//! Neither side's moves depend on the other's pieces, since those can always be captured. A set is known by its
+//! [`rank`], which fits 16 bits.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use search_core::bitboard::Bitboard;
+
+use crate::Endgames;
+use crate::endgames::deals::{self, DEFENDER, SPARE};
+use crate::endgames::subsets::{BOARD, below, choose, rank, unrank};
+use crate::state::{GOALS, turned};
+
+/// One side's steps on an empty board.
+pub(super) struct Links {
+    /// By the square left and the square reached: the cards that make the step.
+    cards: Vec<[u8; 25]>,
+    /// By the square left: the squares that some card reaches.
+    reach: [u32; 25],
+}
+
+/// A move of one piece of a set.
+#[derive(Clone, Copy)]
+pub(super) struct Shift {
+    pub(super) to: u32,
+    pub(super) cards: u8,
+    /// The set after it.
+    pub(super) next: u32,
+    /// The piece's place in the set before and after.
+    pub(super) places: (usize, usize),
+}
+
+impl Shift {
+    /// The place in the set afterwards of the piece that was at `place`.
+    #[inline(always)]
+    pub(super) fn follow(self, place: usize) -> usize {
+        let (before, after) = self.places;
+        let among_the_rest = place - usize::from(place > before);
+        if place == before { after } else { among_the_rest + usize::from(among_the_rest >= after) }
+    }
+}
+
+impl Links {
+    pub(super) fn of_attacker(game: &Endgames) -> Self {
+        let cards: Vec<[u8; 25]> = (0..25).map(|from| game.links(from)).collect();
+        let reach = core::array::from_fn(|from| (0..25).map(|to| u32::from(cards[from][to] != 0) << to).sum());
+        Self { cards, reach }
+    }
+
+    pub(super) fn turned(&self) -> Self {
+        let cards = self.cards.iter().rev().map(|links| core::array::from_fn(|to| links[24 - to])).collect();
+        Self { cards, reach: core::array::from_fn(|from| turned(self.reach[24 - from])) }
+    }
+
+    pub(super) fn shifts(&self, set: u32) -> impl Iterator<Item = Shift> {
+        set.ones().enumerate().flat_map(move |(place, from)| {
+            (self.reach[from as usize] & !set).ones().map(move |to| {
+                let next = set ^ 1 << from ^ 1 << to;
+                Shift { to, cards: self.cards[from as usize][to as usize], next, places: (place, below(next, to)) }
+            })
+        })
+    }
+
+    /// The deals in which `holder`, with the pieces `set`, must pass.
+    pub(super) fn passes(&self, holder: usize, set: u32) -> u32 {
+        deals::ALL & !deals::holding(holder, self.shifts(set).fold(0, |cards, shift| cards | shift.cards))
+    }
+}
+
+/// What a move does to a cell.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub(super) struct Step {
+    /// For each lane, the lane of the same master after the move.
+    pub(super) order: [u32; 8],
+    /// `deals | order`: a shuffle of four lanes reads only the two low bits, so one load serves for both.
+    pub(super) fused: [u32; 4],
+    /// The deals that the move can lead to: those whose spare card makes it.
+    pub(super) deals: u32,
+}
+
+/// Every step, by its cards and the two places of its piece.
+pub(super) struct Steps(alloc::boxed::Box<[Step; Steps::COUNT]>);
+
+impl Steps {
+    /// 32 sets of cards times 25 pairs of places, rounded up so that indexing needs no check.
+    const COUNT: usize = 1024;
+
+    pub(super) fn new() -> Self {
+        let step = |number: usize| {
+            let shift =
+                Shift { to: 0, cards: (number % 32) as u8, next: 0, places: (number / 32 / 5, number / 32 % 5) };
+            let order = core::array::from_fn(|lane| shift.follow(lane) as u32);
+            let deals = deals::holding(SPARE, shift.cards);
+            Step { order, fused: core::array::from_fn(|lane| deals | order[lane] & 0b11), deals }
+        };
+        let steps: Vec<Step> = (0..Self::COUNT).map(step).collect();
+        Self(steps.try_into().unwrap_or_else(|_| unreachable!("the vector has the array's length")))
+    }
+
+    fn number(shift: Shift) -> u16 {
+        (32 * (5 * shift.places.0 + shift.places.1)) as u16 + u16::from(shift.cards)
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, number: u16) -> &Step {
+        &self.0[usize::from(number) % Self::COUNT]
+    }
+}
+
+/// A move of the defender: the set that it leads to, and its [`Step`].
+#[derive(Clone, Copy)]
+pub(super) struct Hop {
+    pub(super) set: u16,
+    pub(super) step: u16,
+}
+
+/// A list for each set.
+pub(super) struct Lists<T> {
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T> Lists<T> {
+    fn new<L: IntoIterator<Item = T>>(lists: impl Iterator<Item = L>) -> Self {
+        let (mut starts, mut items) = (vec![0], Vec::new());
+        for list in lists {
+            items.extend(list);
+            starts.push(items.len() as u32);
+        }
+        items.shrink_to_fit();
+        Self { starts, items }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, list: usize) -> &[T] {
+        &self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.starts[..]) + size_of_val(&self.items[..])
+    }
+}
+
+/// All the sets of one size, as the defender's pieces.
+pub(super) struct Sets {
+    /// By rank.
+    pub(super) squares: Vec<u32>,
+    pub(super) hops: Lists<Hop>,
+    /// The sets that can move to each, by a pass too.
+    pub(super) origins: Lists<u16>,
+    /// For each set and each choice of master, the deals that it reaches by winning at the temple; every deal if it is
+    /// there already. Either way it is not lost. Eight words of padding follow.
+    pub(super) arrivals: Vec<u32>,
+    /// For each set, the deals in which it must pass.
+    pub(super) passes: Vec<u32>,
+    /// For each square, the sets that hold it, in order.
+    pub(super) holders: Lists<u16>,
+}
+
+impl Sets {
+    pub(super) fn new(size: usize, attacker: &Links) -> Self {
+        let links = attacker.turned();
+        let squares: Vec<u32> = (0..choose(25, size)).map(|rank| unrank(rank, size, 0)).collect();
+        let hop = |shift: Shift| Hop { set: rank(shift.next) as u16, step: Steps::number(shift) };
+        let passes: Vec<u32> = squares.iter().map(|&set| links.passes(DEFENDER, set)).collect();
+        // Walking a step of the defender backwards is the same step made by the attacker.
+        let origins = squares.iter().zip(&passes).map(|(&set, &passes)| {
+            attacker.shifts(set).map(|shift| shift.next).chain((passes != 0).then_some(set)).map(|set| rank(set) as u16)
+        });
+        let arrival = |set: u32, from: u32| match set >> GOALS[1] & 1 {
+            _ if from == GOALS[1] => deals::ALL,
+            0 => deals::holding(SPARE, links.cards[from as usize][GOALS[1] as usize]),
+            _ => 0,
+        };
+        let arrivals = squares.iter().flat_map(|&set| set.ones().map(move |from| arrival(set, from)));
+        let holders = |square: u32| squares.iter().zip(0..=u16::MAX).filter(move |&(set, _)| set >> square & 1 == 1);
+        Self {
+            hops: Lists::new(squares.iter().map(|&set| links.shifts(set).map(hop))),
+            origins: Lists::new(origins),
+            arrivals: arrivals.chain([0; 8]).collect(),
+            holders: Lists::new((0..25).map(|square| holders(square).map(|(_, rank)| rank))),
+            passes,
+            squares,
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let words = self.squares.len() + self.arrivals.len() + self.passes.len();
+        4 * words + self.hops.bytes() + self.origins.bytes() + self.holders.bytes()
+    }
+}
+
+/// The rank of the set in each column of a row.
+#[derive(Default)]
+pub(super) struct Columns {
+    ranks: Vec<u16>,
+    smaller: Vec<u16>,
+}
+
+impl Columns {
+    /// Lists the sets of `size` squares that avoid `taken`. Those with one highest square are a prefix of the sets one
+    /// smaller, each plus a constant, so this is all vector additions.
+    #[inline(always)]
+    pub(super) fn list(&mut self, taken: u32, size: usize) -> &[u16] {
+        self.ranks.clear();
+        self.ranks.push(0);
+        for k in 1..=size {
+            core::mem::swap(&mut self.ranks, &mut self.smaller);
+            self.ranks.clear();
+            for (place, highest) in (0..).zip((BOARD & !taken).ones()) {
+                let offset = choose(highest, k) as u16;
+                self.ranks.extend(self.smaller[..choose(place, k - 1)].iter().map(|rank| rank + offset));
+            }
+        }
+        &self.ranks
+    }
+}

@@ -1,0 +1,247 @@
+//! Builds a table, a tier at a time.
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use super::dense::{check, helpers};
+use super::format::{Counts, MANIFEST, TierFile};
+use super::plan::{Planner, Seating, Step};
+use super::plane::Codec;
+use super::step::Site;
+use super::{Content, Dense, Kernel, Manifest, Plan, Storage, TableError, Tier};
+use crate::Cpu;
+
+/// Solves every position of a [`Dense`] game and writes the table.
+///
+/// The files are the same, byte for byte, whatever the kernel, the threads and the memory. Each tier's file appears
+/// when the tier is solved, and a build that finds some already there goes on from them.
+#[derive(Debug)]
+pub struct Builder<'a, D, K> {
+    game: &'a D,
+    kernel: &'a K,
+    content: Content,
+    threads: usize,
+    memory: u64,
+    keeps_table: bool,
+    cpu: Cpu,
+}
+
+/// How far a build has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Status<'a> {
+    /// The tier being worked on.
+    pub tier: &'a Tier,
+    /// The files that are finished, those from an earlier run included.
+    pub finished: usize,
+    /// The files that an earlier run had finished.
+    pub resumed: usize,
+    /// The files in all.
+    pub files: usize,
+    /// An estimate of the part of this run's time that has passed, from 0 to 1.
+    pub fraction: f64,
+}
+
+/// The positions of a table, counted by their value for the side to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Totals {
+    /// All positions.
+    pub positions: u64,
+    /// Wins, those in one ply included.
+    pub wins: u64,
+    /// Losses.
+    pub losses: u64,
+    /// Draws.
+    pub draws: u64,
+    /// The plies of the longest win, if there is a win and distances were computed.
+    pub longest_win: Option<u32>,
+}
+
+impl Totals {
+    pub(super) fn of(counts: impl Iterator<Item = Counts>, content: Content) -> Self {
+        let mut totals = Self::default();
+        for tier in counts {
+            totals.positions = totals.positions.saturating_add(tier.positions);
+            totals.wins = totals.wins.saturating_add(tier.wins);
+            totals.losses = totals.losses.saturating_add(tier.partner_losses);
+            if content == Content::Distances && tier.wins > 0 {
+                totals.longest_win = totals.longest_win.max(Some(tier.top_level.saturating_mul(2) + 1));
+            }
+        }
+        Self { draws: totals.positions.saturating_sub(totals.wins).saturating_sub(totals.losses), ..totals }
+    }
+}
+
+/// What is left to do, and what an earlier run has counted.
+struct Agenda {
+    steps: Vec<(Step, Seating)>,
+    counts: Vec<Counts>,
+    plan: Plan,
+}
+
+impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
+    /// A build of outcomes on one thread, with no limit on memory.
+    pub fn new(game: &'a D, kernel: &'a K) -> Self {
+        let (content, cpu) = (Content::Outcomes, Cpu::detect());
+        Self { game, kernel, content, threads: 1, memory: u64::MAX, keeps_table: true, cpu }
+    }
+
+    /// Sets what the table records.
+    ///
+    /// For [`Content::Draws`] the tier being solved is always held packed, which takes less memory and more time. The
+    /// outcomes are in the storage as well until the build ends.
+    #[must_use]
+    pub fn content(self, content: Content) -> Self {
+        Self { content, ..self }
+    }
+
+    /// Sets the number of threads. Without the `std` feature there is only ever one.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: if cfg!(feature = "std") { threads.max(1) } else { 1 }, ..self }
+    }
+
+    /// Limits the memory held at once. Tiers that do not fit are packed, and what still does not fit goes to the
+    /// storage's [overflow](Storage::overflow).
+    #[must_use]
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    /// Asks only for the totals: files that no later step reads are not written, so the storage ends without a table.
+    #[must_use]
+    pub fn totals_only(self) -> Self {
+        Self { keeps_table: false, ..self }
+    }
+
+    /// Packs rows with the instructions of `cpu` instead of the best ones here.
+    #[must_use]
+    pub fn on_cpu(self, cpu: Cpu) -> Self {
+        Self { cpu, ..self }
+    }
+
+    /// What it would cost to finish the table in `storage`. Nothing is written.
+    ///
+    /// # Errors
+    /// If the job cannot fit in the memory allowed, the tiers are [unsuited](TableError::Unsuited), or the storage
+    /// holds a different or a damaged table.
+    pub fn plan(&self, storage: &impl Storage) -> Result<Plan, TableError> {
+        Ok(self.agenda(storage, false)?.plan)
+    }
+
+    /// Builds or finishes the table in `storage`.
+    ///
+    /// # Errors
+    /// Those of [`plan`](Self::plan), before anything is written; then any failure of the storage or the allocator.
+    pub fn build(&self, storage: &mut impl Storage) -> Result<Totals, TableError> {
+        self.build_watched(storage, &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`build`](Self::build), and tells `watch` of its progress after each batch of rows.
+    ///
+    /// # Errors
+    /// Those of `build`, and [`TableError::Stopped`] if `watch` breaks.
+    pub fn build_watched(
+        &self,
+        storage: &mut impl Storage,
+        watch: &mut dyn FnMut(&Status<'_>) -> ControlFlow<()>,
+    ) -> Result<Totals, TableError> {
+        let Agenda { steps, mut counts, plan } = self.agenda(storage, true)?;
+        let (tiers, manifest) = (self.game.tiers(), self.manifest());
+        if self.keeps_table && storage.open(MANIFEST)?.is_none() {
+            storage.write(MANIFEST, &mut |append| manifest.write(append))?;
+        }
+        let files = tiers.len() * if self.content == Content::Draws { 2 } else { 1 };
+        let resumed = files - steps.len();
+        let mut work_done = 0.0;
+        for ((step, seating), finished) in steps.iter().zip(resumed..) {
+            let (tier, work) = (step.tier(), seating.cost.work);
+            let mut report = |part: f64| {
+                let fraction = (work_done + part * work) / plan.work;
+                let status = Status { tier: &tiers[tier], finished, resumed, files, fraction };
+                watch(&status).continue_value().ok_or(TableError::Stopped)
+            };
+            let (codec, identity, content) = (self.codec(), &manifest.identity, self.wins_content());
+            let mut site = Site { codec, storage, identity, content, tier, seating };
+            let (solved, content) = match step {
+                Step::Solve(_) => {
+                    let report = &mut |sweeps| report(time_share(sweeps));
+                    (site.solve(self.kernel, self.game.positions(tier), report)?, content)
+                }
+                Step::Sift(_) => (site.sift(self.kernel, &mut report)?, Content::Draws),
+            };
+            if self.is_saved(*step) {
+                site.save(&solved, content)?;
+            }
+            counts[tier] = solved.counts;
+            work_done += work;
+        }
+        if self.content == Content::Draws {
+            tiers.iter().try_for_each(|tier| storage.remove(&Content::Outcomes.file_name(&tier.name)))?;
+        }
+        Ok(Totals::of(counts.into_iter(), self.content))
+    }
+
+    fn codec(&self) -> Codec<'a> {
+        Codec { game: self.game, cpu: self.cpu }
+    }
+
+    fn manifest(&self) -> Manifest {
+        let tiers = self.game.tiers().iter().map(|tier| tier.name.clone()).collect();
+        Manifest { identity: self.game.identity(), content: self.content, tiers }
+    }
+
+    /// What the files of wins hold. Draws are sifted out of outcomes.
+    fn wins_content(&self) -> Content {
+        if self.content == Content::Draws { Content::Outcomes } else { self.content }
+    }
+
+    fn is_saved(&self, step: Step) -> bool {
+        let tiers = self.game.tiers();
+        self.keeps_table
+            || self.content == Content::Draws
+            || (0..tiers.len()).any(|later| helpers(tiers, later).contains(&step.tier()))
+    }
+
+    fn agenda<S: Storage>(&self, storage: &S, check_blocks: bool) -> Result<Agenda, TableError> {
+        let (tiers, manifest) = (self.game.tiers(), self.manifest());
+        check(tiers)?;
+        match Manifest::read(storage) {
+            Ok(found) => found.expect(&manifest, storage.describe(MANIFEST))?,
+            Err(TableError::Missing(_)) => {}
+            Err(error) => return Err(error),
+        }
+        let mut counts = vec![Counts::default(); tiers.len()];
+        let mut missing = |content: Content| {
+            let mut missing = Vec::new();
+            for (number, tier) in tiers.iter().enumerate() {
+                match TierFile::open(storage, &manifest.identity, content, tier)? {
+                    Some(file) if check_blocks => counts[number] = file.check().map(|()| file.counts)?,
+                    Some(_) => {}
+                    None => missing.push(number),
+                }
+            }
+            Ok::<_, TableError>(missing)
+        };
+        let unsifted = if self.content == Content::Draws { missing(Content::Draws)? } else { Vec::new() };
+        let unsolved = missing(self.wins_content())?;
+        let is_done = self.content == Content::Draws && unsifted.is_empty();
+        let steps =
+            unsolved.into_iter().filter(|_| !is_done).map(Step::Solve).chain(unsifted.into_iter().map(Step::Sift));
+
+        let needs = (0..tiers.len()).map(|tier| self.kernel.needs(tier)).collect();
+        let planner = Planner::new(self.codec(), needs, self.content, self.threads, self.memory);
+        let steps: Vec<_> = steps.map(|step| (step, planner.seat(step))).collect();
+        let file_bytes = |step| if self.is_saved(step) { planner.file_bytes(step) } else { 0 };
+        let plan = Plan::total(steps.iter().map(|(step, seating)| (seating.cost, file_bytes(*step))), self.memory)?;
+        Ok(Agenda { steps, counts, plan })
+    }
+}
+
+/// The part of a tier's time that its first sweeps take. Each sweep finds less to do than the last.
+fn time_share(sweeps: f64) -> f64 {
+    let left = 1.0 / (1.0 + sweeps / 48.0);
+    1.0 - (0..10).fold(1.0, |power, _| power * left)
+}

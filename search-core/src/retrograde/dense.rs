@@ -1,0 +1,229 @@
+//! What a game tells the table builder: how its positions are numbered.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use super::TableError;
+use crate::Rules;
+
+/// A game whose positions are numbered, tier by tier, so that a table needs one bit for each.
+///
+/// The game has two players who move in turn. A move may win or draw at once, but not lose at once.
+/// Positions may recur; one that neither side can force to an end is a draw.
+pub trait Dense: Sync {
+    /// The rules of the game.
+    type Rules: Rules;
+
+    /// The rules that the positions are played by.
+    fn rules(&self) -> &Self::Rules;
+
+    /// Names the game and everything that decides its values or its numbering. Files record it, and
+    /// are refused by a game with another identity.
+    fn identity(&self) -> String;
+
+    /// The tiers, in the order in which they are solved. Two moves from a tier must never lead to a
+    /// later one.
+    fn tiers(&self) -> &[Tier];
+
+    /// Where an unfinished position is kept, or `None` if it is in no tier. Positions of equal
+    /// value, such as mirror images, may share a place.
+    fn place(&self, state: &StateOf<Self>) -> Option<Place>;
+
+    /// The unfinished position at a place, or `None` where the numbering has a hole.
+    fn position(&self, place: Place) -> Option<StateOf<Self>>;
+
+    /// How many places of a tier hold a position. By default they are counted one by one.
+    fn positions(&self, tier: usize) -> u64 {
+        (0..self.tiers()[tier].size).filter(|&index| self.position(Place { tier, index }).is_some()).count() as u64
+    }
+
+    /// Overwrites `words` with the *given* bits of a row: 1 for each win in one and each hole, 0 for
+    /// the rest. Tables spend no space on given bits, so this runs whenever a row is packed or
+    /// unpacked. By default it asks the rules about each position.
+    fn given(&self, row: Row, words: &mut [u32]) {
+        let tier = &self.tiers()[row.tier];
+        let first = row.number as u64 * tier.row_bits();
+        for (word, start) in words.iter_mut().zip((first..).step_by(32)) {
+            *word = 0;
+            for (bit, index) in (start..tier.size.min(start + 32)).enumerate() {
+                let state = self.position(Place { tier: row.tier, index });
+                let open = state.is_some_and(|state| winning_move(self.rules(), &state).is_none());
+                *word |= u32::from(open) << bit;
+            }
+            *word = !*word;
+        }
+    }
+}
+
+pub(super) type StateOf<D> = <<D as Dense>::Rules as Rules>::State;
+pub(super) type MoveOf<D> = <<D as Dense>::Rules as Rules>::Move;
+
+/// A move that wins at once.
+pub(super) fn winning_move<R: Rules>(rules: &R, state: &R::State) -> Option<R::Move> {
+    let mover = rules.turn(state)?;
+    let mut found = None;
+    let _ = rules.each_move(state, |mv| {
+        let next = rules.after(state, mv);
+        if rules.turn(&next).is_none() && rules.payoff(&next, mover) > 0 {
+            found = Some(mv);
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
+    });
+    found
+}
+
+/// The place of a position in a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    /// The position of its tier in [`Dense::tiers`].
+    pub tier: usize,
+    /// Its number within the tier.
+    pub index: u64,
+}
+
+/// A run of neighbouring places: the unit of scheduling, of paging and of compression.
+///
+/// Bit `b` of word `w` of row `r` is the place `32 * (r * row_words + w) + b`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Row {
+    /// The position of its tier in [`Dense::tiers`].
+    pub tier: usize,
+    /// Its number within the tier.
+    pub number: usize,
+}
+
+/// Positions that are solved together, such as all those with the same material.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tier {
+    pub(super) name: String,
+    pub(super) size: u64,
+    pub(super) row_words: usize,
+    partner: Option<usize>,
+    pub(super) exits: Vec<usize>,
+}
+
+impl Tier {
+    /// A tier whose places are numbered from 0 up to `size`. Its name becomes part of a file name, so it
+    /// holds only ASCII letters, digits, `-` and `_`.
+    pub fn new(name: impl Into<String>, size: u64) -> Self {
+        let row_words = size.div_ceil(32).clamp(1, 256) as usize;
+        Self { name: name.into(), size, row_words, partner: None, exits: Vec::new() }
+    }
+
+    /// Sets the length of a row in 32-bit words. The default is at most 256.
+    #[must_use]
+    pub fn with_row_words(mut self, words: usize) -> Self {
+        self.row_words = words.max(1);
+        self
+    }
+
+    /// Names the tier that quiet moves lead to and come back from, if it is not this one: two
+    /// against one is the partner of one against two, when tiers count the mover's pieces first.
+    #[must_use]
+    pub fn with_partner(mut self, tier: usize) -> Self {
+        self.partner = Some(tier);
+        self
+    }
+
+    /// Names the tiers that the other moves, such as captures, lead to.
+    #[must_use]
+    pub fn with_exits(mut self, tiers: impl IntoIterator<Item = usize>) -> Self {
+        self.exits = tiers.into_iter().collect();
+        self
+    }
+
+    /// The tier's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The number of places, holes included.
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        usize::try_from(self.size.div_ceil(self.row_bits())).unwrap_or(usize::MAX)
+    }
+
+    /// The length of a row in 32-bit words.
+    pub fn row_words(&self) -> usize {
+        self.row_words
+    }
+
+    pub(super) fn row_bits(&self) -> u64 {
+        32 * self.row_words as u64
+    }
+
+    pub(super) fn words(&self) -> u64 {
+        self.rows() as u64 * self.row_words as u64
+    }
+
+    /// The row that holds a place of this tier, and its bit there.
+    pub(super) fn split(&self, place: Place) -> (Row, usize) {
+        let number = (place.index / self.row_bits()) as usize;
+        (Row { tier: place.tier, number }, (place.index % self.row_bits()) as usize)
+    }
+}
+
+pub(super) fn partner(tiers: &[Tier], tier: usize) -> usize {
+    tiers[tier].partner.unwrap_or(tier)
+}
+
+/// The solved tiers whose rows find the losses that the exits of `tier` lead to.
+pub(super) fn feeders(tiers: &[Tier], tier: usize) -> Vec<usize> {
+    distinct(tiers[tier].exits.iter().map(|&exit| partner(tiers, exit)), tier)
+}
+
+/// The other tiers whose wins are read while the rows of `tier` look for losses.
+pub(super) fn reads(tiers: &[Tier], tier: usize) -> &[usize] {
+    &tiers[partner(tiers, tier)].exits
+}
+
+/// The other tiers that are two moves from `tier`: all that solving it needs.
+pub(super) fn helpers(tiers: &[Tier], tier: usize) -> Vec<usize> {
+    let feeders = feeders(tiers, tier);
+    let read = feeders.iter().chain([&tier]).flat_map(|&each| reads(tiers, each));
+    distinct(read.chain(&feeders).copied(), tier)
+}
+
+pub(super) fn distinct(tiers: impl Iterator<Item = usize>, except: usize) -> Vec<usize> {
+    let mut tiers: Vec<usize> = tiers.filter(|&tier| tier != except).collect();
+    tiers.sort_unstable();
+    tiers.dedup();
+    tiers
+}
+
+/// Refuses a list of tiers that cannot be solved in its order.
+pub(super) fn check(tiers: &[Tier]) -> Result<(), TableError> {
+    let demand = |holds: bool, fault| if holds { Ok(()) } else { Err(TableError::Unsuited(fault)) };
+    for (number, tier) in tiers.iter().enumerate() {
+        let plain = |letter: char| letter.is_ascii_alphanumeric() || "-_".contains(letter);
+        demand(
+            !tier.name.is_empty() && tier.name.chars().all(plain),
+            "a tier's name must be made of ASCII letters, digits, - and _",
+        )?;
+        demand(
+            tiers[..number].iter().all(|other| !other.name.eq_ignore_ascii_case(&tier.name)),
+            "two tiers have the same name",
+        )?;
+        demand(tier.size > 0, "a tier has no places")?;
+        demand(tier.row_words <= 1 << 22, "a row is longer than 4,194,304 words")?;
+        demand(tier.rows() < u32::MAX as usize, "a tier has 2^32 rows or more")?;
+        demand(
+            tier.exits.iter().chain(&tier.partner).all(|&other| other < tiers.len()),
+            "a tier's partner or exit is not in the list of tiers",
+        )?;
+    }
+    for number in 0..tiers.len() {
+        demand(partner(tiers, partner(tiers, number)) == number, "a tier is not the partner of its own partner")?;
+        demand(
+            helpers(tiers, number).iter().all(|&helper| helper < number),
+            "two moves lead from a tier to a later one",
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! Why a table could not be built or read.
+
+use alloc::string::String;
+
+use super::Content;
+
+/// Why a table could not be built or read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TableError {
+    /// The game breaks a condition of [`Dense`](super::Dense).
+    #[error("the game does not suit a dense table: {0}")]
+    Unsuited(&'static str),
+    /// The job cannot run in the memory allowed, even with its tiers on disk.
+    #[error("the job needs at least {needed} bytes of memory, and {allowed} are allowed")]
+    TooLittleMemory {
+        /// The least that would do, in bytes.
+        needed: u64,
+        /// The limit, in bytes.
+        allowed: u64,
+    },
+    /// The allocator refused this many bytes.
+    #[error("{0} bytes of memory could not be allocated")]
+    OutOfMemory(u64),
+    /// Reading or writing failed, as when the disk is full.
+    #[error("{file}: {cause}")]
+    Storage {
+        /// The file or folder.
+        file: String,
+        /// What the system said.
+        cause: String,
+    },
+    /// A file is cut short, altered, or not part of a table at all.
+    #[error("{file} is damaged: {fault}")]
+    Damaged {
+        /// The file.
+        file: String,
+        /// The check that failed.
+        fault: &'static str,
+    },
+    /// A file is of a later version of the format.
+    #[error("{file} has format version {version}, and this program reads only version 1")]
+    NewerFormat {
+        /// The file.
+        file: String,
+        /// Its version.
+        version: u32,
+    },
+    /// A file belongs to another table than the one asked for.
+    #[error("{file} belongs to a different table: it holds {found}, not {wanted}")]
+    DifferentTable {
+        /// The file.
+        file: String,
+        /// What the file holds.
+        found: String,
+        /// What was asked for.
+        wanted: String,
+    },
+    /// A file of the table is not there.
+    #[error("{0} is missing: the table is not there, or its build has not finished")]
+    Missing(String),
+    /// The position is in none of the table's tiers, or the game is over.
+    #[error("the position is outside the table")]
+    Outside,
+    /// The progress callback asked to stop. Finished tiers are kept.
+    #[error("the build was stopped")]
+    Stopped,
+}
+
+impl TableError {
+    /// The error that a [`Storage`](super::Storage) reports when it cannot read or write `file`.
+    pub fn storage(file: impl core::fmt::Display, cause: impl core::fmt::Display) -> Self {
+        Self::Storage { file: alloc::format!("{file}"), cause: alloc::format!("{cause}") }
+    }
+
+    pub(super) fn different(file: String, found: (Content, &str), wanted: (Content, &str)) -> Self {
+        let describe = |(content, subject): (Content, &str)| {
+            String::from(if found.1 == wanted.1 { content.extension() } else { subject })
+        };
+        Self::DifferentTable { file, found: describe(found), wanted: describe(wanted) }
+    }
+}

@@ -1,0 +1,113 @@
+//! The hook through which a game works on many positions at a time.
+
+use alloc::vec::Vec;
+
+use super::{Row, TableError};
+
+/// The two steps of a retrograde analysis, a whole row at a time.
+///
+/// The builder keeps one bit a position: whether it is known to be won. Losses are never kept. Each row
+/// of a tier answers for a share of the positions of the tier's [partner](super::Tier::with_partner),
+/// which the kernel chooses: [`find_losses`](Self::find_losses) reports those whose every move reaches
+/// a win, as a message in a form of the kernel's own. [`find_wins`](Self::find_wins) turns messages into
+/// new wins. The builder alternates the two until nothing changes, and does all the scheduling,
+/// threading, paging and storing.
+///
+/// [`Plain`](super::Plain) does this for any game from its rules, and is the oracle for a faster kernel.
+pub trait Kernel: Sync {
+    /// One thread's working memory.
+    type Scratch: Default + Send;
+
+    /// The room that the kernel takes while a tier is solved.
+    fn needs(&self, tier: usize) -> Needs;
+
+    /// Appends to `message` every loss in the row's share that it has not reported before, and returns
+    /// their number. It may repeat old losses, but does not count them.
+    ///
+    /// `notes` belong to the row and start as zeros. Unless `afresh` is set, only the row's own tier has
+    /// changed since the last call, and only through [`find_wins`](Self::find_wins), which may have left
+    /// word of it in the notes.
+    ///
+    /// # Errors
+    /// Those of `wins`, and [`TableError::Unsuited`].
+    fn find_losses(
+        &self,
+        scratch: &mut Self::Scratch,
+        row: Row,
+        afresh: bool,
+        wins: &mut dyn Wins,
+        notes: &mut [u16],
+        message: &mut Vec<u32>,
+    ) -> Result<u64, TableError>;
+
+    /// Sets the bit of each position of the row that has a move to one of `losses`, and says whether any
+    /// bit was new.
+    fn find_wins(
+        &self,
+        scratch: &mut Self::Scratch,
+        row: Row,
+        losses: &dyn Losses,
+        words: &mut [u32],
+        notes: &mut [u16],
+    ) -> bool;
+
+    /// Sets the bit of each position of the row that is itself one of `losses`. What is left at zero
+    /// in the end is drawn.
+    fn mark_losses(&self, scratch: &mut Self::Scratch, row: Row, losses: &dyn Losses, words: &mut [u32]);
+
+    /// Whether `test` holds for some row of this tier that `find_losses` reads for `row`. Answering
+    /// `true` is always safe; an exact answer lets the builder pass settled rows by.
+    fn reads_any(&self, row: Row, test: &dyn Fn(Row) -> bool) -> bool {
+        let _ = (row, test);
+        true
+    }
+
+    /// Whether `find_wins` could use any of `losses` for `row`. Answering `true` is always safe.
+    fn hears_any(&self, row: Row, losses: &dyn Losses) -> bool {
+        let _ = (row, losses);
+        true
+    }
+}
+
+/// The room that a [`Kernel`] takes for one tier.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Needs {
+    pub(super) notes: usize,
+    pub(super) message: usize,
+    pub(super) shared_bytes: u64,
+    pub(super) thread_bytes: u64,
+}
+
+impl Needs {
+    /// Each row has `notes` notes, and its message is at most `message` words long.
+    pub fn new(notes: usize, message: usize) -> Self {
+        Self { notes, message, shared_bytes: 0, thread_bytes: 0 }
+    }
+
+    /// Declares the bytes of the kernel's own tables and of each thread's scratch, so that they count
+    /// towards the memory limit.
+    #[must_use]
+    pub fn with_memory(self, shared_bytes: u64, thread_bytes: u64) -> Self {
+        Self { shared_bytes, thread_bytes, ..self }
+    }
+
+    /// The number of notes that a row has.
+    pub fn notes(&self) -> usize {
+        self.notes
+    }
+}
+
+/// The wins known so far, as a [`Kernel`] reads them.
+pub trait Wins {
+    /// The words of a row, with the [given](super::Dense::given) bits set.
+    ///
+    /// # Errors
+    /// If the row cannot be read from disk, or its tier was not declared as a partner or an exit.
+    fn of(&mut self, row: Row) -> Result<&[u32], TableError>;
+}
+
+/// Messages from [`Kernel::find_losses`].
+pub trait Losses {
+    /// The message that a row has written; empty if it has none.
+    fn of(&self, row: Row) -> &[u32];
+}

@@ -1,0 +1,141 @@
+//! The kernel that needs nothing but the rules.
+
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use super::dense::{StateOf, partner};
+use super::{Dense, Kernel, Losses, Needs, Place, Row, TableError, Wins};
+use crate::Rules;
+
+/// The [`Kernel`] for any [`Dense`] game: it plays the moves of one unresolved position at a time.
+///
+/// A row's share is an equal slice of its partner's places. Its notes and its message have one bit for
+/// each: the losses so far, and the new ones.
+#[derive(Debug)]
+pub struct Plain<'a, D>(&'a D);
+
+impl<'a, D: Dense> Plain<'a, D> {
+    /// The plain kernel of a game.
+    pub fn new(game: &'a D) -> Self {
+        Self(game)
+    }
+
+    /// How many places each row of `tier` answers for.
+    fn share(&self, tier: usize) -> u64 {
+        let tiers = self.0.tiers();
+        tiers[partner(tiers, tier)].size.div_ceil(tiers[tier].rows() as u64).next_multiple_of(32)
+    }
+
+    fn is_reported(&self, place: Place, losses: &dyn Losses) -> bool {
+        let tier = partner(self.0.tiers(), place.tier);
+        let share = self.share(tier);
+        let message = losses.of(Row { tier, number: (place.index / share) as usize });
+        !message.is_empty() && is_set(message, (place.index % share) as usize)
+    }
+
+    fn is_won(&self, place: Place, wins: &mut dyn Wins) -> Result<bool, TableError> {
+        let (row, bit) = self.0.tiers()[place.tier].split(place);
+        Ok(is_set(wins.of(row)?, bit))
+    }
+
+    /// Whether some move from `state` reaches a position that `test` accepts.
+    fn any_move(&self, state: &StateOf<D>, mut test: impl FnMut(&StateOf<D>) -> bool) -> bool {
+        let rules = self.0.rules();
+        let visit = |mv| match test(&rules.after(state, mv)) {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        };
+        rules.each_move(state, visit).is_break()
+    }
+
+    fn is_lost(&self, state: &StateOf<D>, wins: &mut dyn Wins) -> Result<bool, TableError> {
+        let rules = self.0.rules();
+        let mover = rules.turn(state).ok_or(TableError::Unsuited("a place holds a finished game"))?;
+        let mut escapes = |next: &StateOf<D>| match rules.turn(next) {
+            None if rules.payoff(next, mover) < 0 => Err(TableError::Unsuited("a move loses at once")),
+            None => Ok(true),
+            Some(player) if player == mover => Err(TableError::Unsuited("a player moves twice running")),
+            Some(_) => {
+                let place = self.0.place(next).ok_or(TableError::Unsuited("a move leaves the tiers"))?;
+                Ok(!self.is_won(place, wins)?)
+            }
+        };
+        let mut escaped = Ok(false);
+        self.any_move(state, |next| {
+            escaped = escapes(next);
+            escaped != Ok(false)
+        });
+        Ok(!escaped?)
+    }
+
+    /// Sets each zero bit of a row whose place `test` accepts, and says whether there was one.
+    fn set_where(&self, row: Row, words: &mut [u32], test: impl Fn(Place) -> bool) -> bool {
+        let first = row.number as u64 * self.0.tiers()[row.tier].row_bits();
+        let mut changed = false;
+        for (word, start) in words.iter_mut().zip((first..).step_by(32)) {
+            for bit in 0..32 {
+                if *word >> bit & 1 == 0 && test(Place { tier: row.tier, index: start + bit }) {
+                    *word |= 1 << bit;
+                    changed = true;
+                }
+            }
+        }
+        changed
+    }
+}
+
+pub(super) fn is_set(words: &[u32], bit: usize) -> bool {
+    words[bit / 32] >> (bit % 32) & 1 == 1
+}
+
+impl<D: Dense> Kernel for Plain<'_, D> {
+    type Scratch = ();
+
+    fn needs(&self, tier: usize) -> Needs {
+        let share = self.share(tier) as usize;
+        Needs::new(share / 16, share / 32)
+    }
+
+    fn find_losses(
+        &self,
+        (): &mut (),
+        row: Row,
+        _afresh: bool,
+        wins: &mut dyn Wins,
+        notes: &mut [u16],
+        message: &mut Vec<u32>,
+    ) -> Result<u64, TableError> {
+        let tier = partner(self.0.tiers(), row.tier);
+        let share = self.share(row.tier);
+        let first = row.number as u64 * share;
+        let start = message.len();
+        let mut found = 0;
+        for (bit, index) in (first..self.0.tiers()[tier].size.min(first + share)).enumerate() {
+            let place = Place { tier, index };
+            if notes[bit / 16] >> (bit % 16) & 1 == 1 || (tier == row.tier && self.is_won(place, wins)?) {
+                continue;
+            }
+            if let Some(state) = self.0.position(place)
+                && self.is_lost(&state, wins)?
+            {
+                notes[bit / 16] |= 1 << (bit % 16);
+                message.resize(start + share as usize / 32, 0);
+                message[start + bit / 32] |= 1 << (bit % 32);
+                found += 1;
+            }
+        }
+        Ok(found)
+    }
+
+    fn find_wins(&self, (): &mut (), row: Row, losses: &dyn Losses, words: &mut [u32], _: &mut [u16]) -> bool {
+        let is_loss = |next: &StateOf<D>| {
+            self.0.rules().turn(next).is_some()
+                && self.0.place(next).is_some_and(|place| self.is_reported(place, losses))
+        };
+        self.set_where(row, words, |place| self.0.position(place).is_some_and(|state| self.any_move(&state, is_loss)))
+    }
+
+    fn mark_losses(&self, (): &mut (), row: Row, losses: &dyn Losses, words: &mut [u32]) {
+        self.set_where(row, words, |place| self.is_reported(place, losses));
+    }
+}

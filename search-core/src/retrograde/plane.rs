@@ -1,0 +1,163 @@
+//! One bit for each place of a tier, wherever and however its rows are kept.
+
+use alloc::vec::Vec;
+
+use super::packing::{pack, packed_words, unpack};
+use super::shelf::{Shelf, Slot};
+use super::{Dense, Row, TableError, Tier, Wins};
+use crate::Cpu;
+
+/// The part of a [`Dense`] game that needs no rules, so that most of the builder is compiled only once.
+pub(super) trait Numbering: Sync {
+    fn all_tiers(&self) -> &[Tier];
+    fn fill_given(&self, row: Row, words: &mut [u32]);
+}
+
+impl<D: Dense> Numbering for D {
+    fn all_tiers(&self) -> &[Tier] {
+        self.tiers()
+    }
+
+    fn fill_given(&self, row: Row, words: &mut [u32]) {
+        self.given(row, words);
+    }
+}
+
+/// Packs and unpacks the rows of one game.
+#[derive(Clone, Copy)]
+pub(super) struct Codec<'a> {
+    pub game: &'a dyn Numbering,
+    pub cpu: Cpu,
+}
+
+impl<'a> Codec<'a> {
+    pub(super) fn tiers(self) -> &'a [Tier] {
+        self.game.all_tiers()
+    }
+
+    pub(super) fn given(self, row: Row, buffer: &mut Vec<u32>) -> &mut [u32] {
+        buffer.resize(self.tiers()[row.tier].row_words, 0);
+        self.game.fill_given(row, buffer);
+        buffer
+    }
+
+    pub(super) fn packed_words(self, row: Row, buffer: &mut Vec<u32>) -> usize {
+        packed_words(self.cpu, self.given(row, buffer))
+    }
+
+    /// Appends the packed form of `words` to `packed`.
+    pub(super) fn pack_onto(self, words: &[u32], given: &[u32], packed: &mut Vec<u32>) {
+        let start = packed.len();
+        packed.resize(start + packed_words(self.cpu, given), 0);
+        pack(self.cpu, words, given, &mut packed[start..]);
+    }
+}
+
+/// One thread's room for rows on their way to or from a plane.
+#[derive(Default)]
+pub(super) struct Buffers {
+    pub stored: Vec<u32>,
+    pub given: Vec<u32>,
+    pub words: Vec<u32>,
+}
+
+/// Whether a plane's rows are whole or packed. A packed plane of zeros holds just the given bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Form {
+    #[default]
+    Whole,
+    Packed,
+}
+
+pub(super) struct Plane {
+    pub form: Form,
+    pub shelf: Shelf,
+}
+
+impl Plane {
+    /// The whole words of a row.
+    pub(super) fn read<'a>(
+        &'a self,
+        codec: Codec<'_>,
+        row: Row,
+        buffers: &'a mut Buffers,
+    ) -> Result<&'a [u32], TableError> {
+        let stored = self.shelf.read(row.number, &mut buffers.stored)?;
+        if self.form == Form::Whole {
+            return Ok(stored);
+        }
+        let words = codec.given(row, &mut buffers.words);
+        unpack(codec.cpu, stored, words);
+        Ok(words)
+    }
+}
+
+impl Form {
+    /// Lets `change` work on the whole words of a row, and returns its answer: whether it changed any.
+    pub(super) fn edit(
+        self,
+        codec: Codec<'_>,
+        (row, slot): (Row, Slot<'_>),
+        buffers: &mut Buffers,
+        change: impl FnOnce(&mut [u32]) -> bool,
+    ) -> Result<bool, TableError> {
+        let Buffers { stored, given, words } = buffers;
+        slot.edit(stored, |stored| {
+            if self == Self::Whole {
+                return change(stored);
+            }
+            codec.given(row, given);
+            words.clone_from(given);
+            unpack(codec.cpu, stored, words);
+            let changed = change(words);
+            if changed {
+                pack(codec.cpu, words, given, stored);
+            }
+            changed
+        })
+    }
+}
+
+/// Rows that one thread has unpacked or read from disk, for kernels that return to them.
+#[derive(Default)]
+pub(super) struct RowCache {
+    entries: Vec<(Option<Row>, Vec<u32>)>,
+}
+
+impl RowCache {
+    /// What the cache may hold, beyond a single row of any size.
+    pub(super) const BYTES: usize = 256 << 10;
+
+    /// Forgets every row, as it must whenever a plane changes.
+    pub(super) fn reset(&mut self, longest_row: usize) {
+        self.entries.resize_with((Self::BYTES / 4 / longest_row).clamp(1, 255), Default::default);
+        self.entries.iter_mut().for_each(|(row, _)| *row = None);
+    }
+}
+
+/// The planes in use, as one thread's kernel reads them.
+pub(super) struct View<'a> {
+    pub codec: Codec<'a>,
+    pub planes: &'a [Option<Plane>],
+    pub buffers: &'a mut Buffers,
+    pub cache: &'a mut RowCache,
+}
+
+impl Wins for View<'_> {
+    fn of(&mut self, row: Row) -> Result<&[u32], TableError> {
+        let plane = (self.planes.get(row.tier).and_then(Option::as_ref))
+            .ok_or(TableError::Unsuited("a move leads to a tier that is neither the partner nor an exit"))?;
+        if plane.form == Form::Whole && plane.shelf.is_resident() {
+            return plane.shelf.read(row.number, &mut self.buffers.stored);
+        }
+        let place = (row.number + 97 * row.tier) % self.cache.entries.len();
+        let (held, words) = &mut self.cache.entries[place];
+        if *held != Some(row) {
+            let found = plane.read(self.codec, row, self.buffers)?;
+            words.clear();
+            words.extend_from_slice(found);
+            *held = Some(row);
+        }
+        Ok(words)
+    }
+}

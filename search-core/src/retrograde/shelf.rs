@@ -1,0 +1,111 @@
+//! Rows of words, the first of them in memory and the rest on disk.
+
+use alloc::boxed::Box;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::{Overflow, Storage, TableError};
+use crate::memory::ask_for_huge_pages;
+
+/// A vector of zeros, or an error where `vec!` would abort.
+pub(super) fn zeros<T: Clone + Default>(length: u64) -> Result<Vec<T>, TableError> {
+    let refused = || TableError::OutOfMemory(length.saturating_mul(size_of::<T>() as u64));
+    let length = usize::try_from(length).map_err(|_| refused())?;
+    // `vec!` gets pages that cost nothing until they are touched, and has no fallible twin: ask first.
+    Vec::<T>::new().try_reserve_exact(length).map_err(|_| refused())?;
+    Ok(vec![T::default(); length])
+}
+
+/// Rows of fixed lengths that start as zeros.
+pub(super) struct Shelf {
+    /// Where each row starts, in words, and where the last ends.
+    starts: Vec<u64>,
+    resident: Vec<u32>,
+    overflow: Option<Box<dyn Overflow>>,
+}
+
+impl Shelf {
+    /// Keeps as many rows in memory as fit in `room` bytes.
+    pub(super) fn new(
+        lengths: impl Iterator<Item = usize>,
+        room: u64,
+        storage: &impl Storage,
+    ) -> Result<Self, TableError> {
+        let mut starts = vec![0];
+        let mut total = 0;
+        for length in lengths {
+            total += length as u64;
+            starts.push(total);
+        }
+        let kept = starts[starts.partition_point(|&start| start <= room / 4) - 1];
+        let overflow = (kept < total).then(|| storage.overflow(4 * (total - kept))).transpose()?;
+        let mut resident = zeros(kept)?;
+        ask_for_huge_pages(&mut resident);
+        Ok(Self { starts, resident, overflow })
+    }
+
+    pub(super) fn is_resident(&self) -> bool {
+        self.overflow.is_none()
+    }
+
+    pub(super) fn lengths(&self) -> impl Iterator<Item = usize> {
+        self.starts.windows(2).map(|ends| (ends[1] - ends[0]) as usize)
+    }
+
+    pub(super) fn read<'a>(&'a self, row: usize, buffer: &'a mut Vec<u32>) -> Result<&'a [u32], TableError> {
+        let (start, end) = (self.starts[row], self.starts[row + 1]);
+        let kept = self.resident.len() as u64;
+        match &self.overflow {
+            Some(file) if end > kept => {
+                load(file.as_ref(), 4 * (start - kept), (end - start) as usize, buffer)?;
+                Ok(buffer)
+            }
+            _ => Ok(&self.resident[start as usize..end as usize]),
+        }
+    }
+
+    /// The right to change each row, in order.
+    pub(super) fn slots(&mut self) -> impl Iterator<Item = Slot<'_>> + Send {
+        let kept = self.resident.len() as u64;
+        let mut rest = self.resident.as_mut_slice();
+        let overflow = self.overflow.as_deref();
+        self.starts.windows(2).map(move |ends| {
+            let length = (ends[1] - ends[0]) as usize;
+            match overflow {
+                Some(file) if ends[1] > kept => Slot::Disk { file, offset: 4 * (ends[0] - kept), length },
+                _ => Slot::Memory(rest.split_off_mut(..length).unwrap_or_default()),
+            }
+        })
+    }
+}
+
+pub(super) enum Slot<'a> {
+    Memory(&'a mut [u32]),
+    Disk { file: &'a dyn Overflow, offset: u64, length: usize },
+}
+
+impl Slot<'_> {
+    /// Lets `change` work on the row, and returns its answer: whether there is anything to save.
+    pub(super) fn edit(
+        self,
+        buffer: &mut Vec<u32>,
+        change: impl FnOnce(&mut [u32]) -> bool,
+    ) -> Result<bool, TableError> {
+        match self {
+            Self::Memory(words) => Ok(change(words)),
+            Self::Disk { file, offset, length } => {
+                load(file, offset, length, buffer)?;
+                let changed = change(buffer);
+                if changed {
+                    file.write_at(offset, bytemuck::cast_slice(buffer))?;
+                }
+                Ok(changed)
+            }
+        }
+    }
+}
+
+fn load(file: &dyn Overflow, offset: u64, length: usize, buffer: &mut Vec<u32>) -> Result<(), TableError> {
+    buffer.resize(length, 0);
+    file.read_at(offset, bytemuck::cast_slice_mut(buffer))
+}

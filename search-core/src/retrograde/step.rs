@@ -1,0 +1,331 @@
+//! One step of a build: load the planes that it needs, sweep, and write its file.
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::iter::repeat_n;
+
+use super::crew::share;
+use super::dense::{feeders, partner};
+use super::format::{Block, Counts, TierFile, TierWriter, put_draws};
+use super::packing::{count_ones, packed_words, unpack};
+use super::plan::{Seat, Seating};
+use super::plane::{Buffers, Codec, Form, Plane};
+use super::shelf::{Shelf, Slot};
+use super::sweep::{Delivery, Report, Sweeper};
+use super::{Content, Kernel, Row, Storage, TableError};
+
+/// One tier's work, and all that it runs on.
+pub(super) struct Site<'a, S> {
+    pub codec: Codec<'a>,
+    pub storage: &'a mut S,
+    pub identity: &'a str,
+    /// What the files of wins hold: outcomes or distances.
+    pub content: Content,
+    pub tier: usize,
+    pub seating: &'a Seating,
+}
+
+/// A tier's bits, ready to be written.
+pub(super) struct Solved {
+    plane: Plane,
+    /// For distances: the binary digits of each win's level, packed, lowest first.
+    digits: Vec<Shelf>,
+    pub counts: Counts,
+}
+
+impl<S: Storage> Site<'_, S> {
+    /// Finds every win of a tier that has this many positions.
+    pub(super) fn solve(
+        &self,
+        kernel: &impl Kernel,
+        positions: u64,
+        report: &mut Report<'_>,
+    ) -> Result<Solved, TableError> {
+        let mut solved = match self.content {
+            Content::Distances => self.solve_by_level(kernel, report)?,
+            _ => self.solve_in_any_order(kernel, report)?,
+        };
+        let holes = 32 * self.codec.tiers()[self.tier].words() - positions;
+        solved.counts.positions = positions;
+        solved.counts.wins = (self.count_ones(&solved.plane)?.checked_sub(holes))
+            .ok_or(TableError::Unsuited("a hole in the numbering is not a given bit"))?;
+        Ok(solved)
+    }
+
+    fn solve_in_any_order(&self, kernel: &impl Kernel, report: &mut Report<'_>) -> Result<Solved, TableError> {
+        let planes = self.planes(self.plane(self.tier, self.seating.own[0])?, true)?;
+        let mut sweeper = Sweeper::new(self.codec, kernel, self.tier, planes, self.seating);
+        for feeder in feeders(self.codec.tiers(), self.tier) {
+            sweeper.sweep(feeder, true, Delivery::Wins, &mut |_| report(0.0))?;
+        }
+        let mut counts = Counts::default();
+        for sweeps in 0_u32.. {
+            let start = sweeper.now();
+            let report = &mut |part| report(f64::from(sweeps) + part);
+            counts.partner_losses += sweeper.sweep(self.tier, false, Delivery::Wins, report)?;
+            if !sweeper.changed_since(start).contains(&true) {
+                break;
+            }
+        }
+        Ok(Solved { plane: self.own_plane(sweeper), digits: Vec::new(), counts })
+    }
+
+    /// Sweep `n` sees exactly the wins below level `n`, in this tier and in the solved ones, which are replayed from
+    /// their files. So the wins that it finds are those of level `n`.
+    fn solve_by_level(&self, kernel: &impl Kernel, report: &mut Report<'_>) -> Result<Solved, TableError> {
+        let files = self.seating.helpers.iter().map(|&(tier, _)| Ok((tier, self.open(tier)?)));
+        let files = files.collect::<Result<Vec<_>, TableError>>()?;
+        let replayed = files.iter().map(|(_, file)| file.counts.top_level).max().unwrap_or(0);
+        let planes = self.planes(self.plane(self.tier, self.seating.own[0])?, false)?;
+        let mut sweeper = Sweeper::new(self.codec, kernel, self.tier, planes, self.seating);
+        sweeper.next = Some(self.plane(self.tier, self.seating.own[1])?);
+        let (mut digits, mut counts) = (Vec::new(), Counts::default());
+        for level in 1_u32.. {
+            let start = sweeper.now();
+            // Levels cost far more evenly than sweeps in any order do, so three are reported as one.
+            let mut report = |part| report((f64::from(level - 1) + part) / 3.0);
+            let replaying = level <= replayed + 1;
+            for feeder in feeders(self.codec.tiers(), self.tier).into_iter().filter(|_| replaying) {
+                sweeper.sweep(feeder, true, Delivery::NextLevel, &mut |_| report(0.0))?;
+            }
+            counts.partner_losses += sweeper.sweep(self.tier, replaying, Delivery::NextLevel, &mut report)?;
+
+            let changed = sweeper.changed_since(start);
+            if changed.contains(&true) {
+                counts.top_level = level;
+                self.add_digits(&mut digits, level)?;
+                if let (Some(plane), Some(next)) = (&mut sweeper.planes[self.tier], &sweeper.next) {
+                    self.promote(plane, next, &changed, &mut digits, level)?;
+                }
+                sweeper.touch(&changed);
+            } else if level > replayed {
+                break;
+            }
+            for (tier, file) in files.iter().filter(|(_, file)| level <= file.counts.top_level) {
+                if let Some(plane) = &mut sweeper.planes[*tier] {
+                    self.load(*tier, plane, file, Some(level))?;
+                }
+            }
+        }
+        Ok(Solved { plane: self.own_plane(sweeper), digits, counts })
+    }
+
+    /// Finds the draws of a solved tier: the bits left at zero once its losses are marked among its wins.
+    ///
+    /// The marks may be read as wins meanwhile. That makes a position look lost only if it has a move to a loss, so
+    /// only if it is won, and its bit is set already.
+    pub(super) fn sift(&self, kernel: &impl Kernel, report: &mut Report<'_>) -> Result<Solved, TableError> {
+        let file = self.open(self.tier)?;
+        let mut plane = self.plane(self.tier, self.seating.own[0])?;
+        self.load(self.tier, &mut plane, &file, None)?;
+        let mut sweeper = Sweeper::new(self.codec, kernel, self.tier, self.planes(plane, true)?, self.seating);
+        sweeper.sweep(partner(self.codec.tiers(), self.tier), true, Delivery::Marks, report)?;
+        Ok(Solved { plane: self.own_plane(sweeper), digits: Vec::new(), counts: file.counts })
+    }
+
+    fn own_plane<K: Kernel>(&self, mut sweeper: Sweeper<'_, K>) -> Plane {
+        sweeper.planes[self.tier].take().expect("a step seats its own planes before it sweeps")
+    }
+
+    fn crew<T: Default>(&self) -> Vec<T> {
+        (0..self.seating.threads).map(|_| T::default()).collect()
+    }
+
+    fn rows(&self, tier: usize) -> impl Iterator<Item = Row> + Send + use<S> {
+        (0..self.codec.tiers()[tier].rows()).map(move |number| Row { tier, number })
+    }
+
+    fn open(&self, tier: usize) -> Result<TierFile<S::File>, TableError> {
+        let tier = &self.codec.tiers()[tier];
+        TierFile::open(self.storage, self.identity, self.content, tier)?
+            .ok_or_else(|| TableError::Missing(self.storage.describe(&self.content.file_name(&tier.name))))
+    }
+
+    /// `own` among the planes of the helpers, which hold all of their wins if `loaded`, and else the given bits.
+    fn planes(&self, own: Plane, loaded: bool) -> Result<Vec<Option<Plane>>, TableError> {
+        let mut planes: Vec<_> = self.codec.tiers().iter().map(|_| None).collect();
+        planes[self.tier] = Some(own);
+        for &(tier, seat) in &self.seating.helpers {
+            let plane = planes[tier].insert(self.plane(tier, seat)?);
+            if loaded {
+                self.load(tier, plane, &self.open(tier)?, None)?;
+            }
+        }
+        Ok(planes)
+    }
+
+    /// A plane that holds the given bits.
+    fn plane(&self, tier: usize, Seat { form, room }: Seat) -> Result<Plane, TableError> {
+        let codec = self.codec;
+        let shape = &codec.tiers()[tier];
+        if form == Form::Packed {
+            let mut lengths = vec![0; shape.rows()];
+            share(&mut self.crew(), self.rows(tier).zip(&mut lengths), |buffer, (row, length)| {
+                *length = codec.packed_words(row, buffer);
+                Ok(true)
+            })?;
+            return Ok(Plane { form, shelf: Shelf::new(lengths.into_iter(), room, self.storage)? });
+        }
+        let mut shelf = Shelf::new(repeat_n(shape.row_words, shape.rows()), room, self.storage)?;
+        share(&mut self.crew(), self.rows(tier).zip(shelf.slots()), |buffer, (row, slot)| {
+            slot.edit(buffer, |words| {
+                codec.game.fill_given(row, words);
+                true
+            })
+        })?;
+        Ok(Plane { form, shelf })
+    }
+
+    /// Adds the wins in a tier's file to its plane: those of one level, or all.
+    fn load(
+        &self,
+        tier: usize,
+        plane: &mut Plane,
+        file: &TierFile<S::File>,
+        level: Option<u32>,
+    ) -> Result<(), TableError> {
+        let (codec, form) = (self.codec, plane.form);
+        share(&mut self.crew::<Buffers>(), self.rows(tier).zip(plane.shelf.slots()), |buffers, (row, slot)| {
+            let given = codec.given(row, &mut buffers.given);
+            let length = packed_words(codec.cpu, given);
+            let digits = file.digits(row.number, length)?;
+            let level = level.unwrap_or(1);
+            if digits.is_empty() || level >> (digits.len() / length) != 0 {
+                return Ok(true);
+            }
+            let wins = &mut buffers.words;
+            wins.clear();
+            wins.resize(length, !0);
+            for (digit, bits) in digits.chunks(length).enumerate() {
+                let flip = if level >> digit & 1 == 1 { 0 } else { !0 };
+                wins.iter_mut().zip(bits).for_each(|(word, bits)| *word &= bits ^ flip);
+            }
+            if form == Form::Whole {
+                unpack(codec.cpu, wins, given);
+            }
+            add(slot, &mut buffers.stored, if form == Form::Whole { given } else { wins })
+        })
+    }
+
+    /// Makes sure that there are enough digits to write `level`.
+    fn add_digits(&self, digits: &mut Vec<Shelf>, level: u32) -> Result<(), TableError> {
+        while level >> digits.len() != 0 {
+            let room = self.seating.own.get(2 + digits.len()).map_or(0, |seat| seat.room);
+            digits.push(match digits.first() {
+                Some(first) => Shelf::new(first.lengths(), room, self.storage)?,
+                None => self.plane(self.tier, Seat { form: Form::Packed, room })?.shelf,
+            });
+        }
+        Ok(())
+    }
+
+    /// Records the level of the wins that `next` has and `plane` lacks, and gives them to `plane`.
+    fn promote(
+        &self,
+        plane: &mut Plane,
+        next: &Plane,
+        changed: &[bool],
+        digits: &mut [Shelf],
+        level: u32,
+    ) -> Result<(), TableError> {
+        let (codec, form) = (self.codec, plane.form);
+        let ones = digits.iter_mut().enumerate().filter(|(digit, _)| level >> digit & 1 == 1);
+        let mut ones: Vec<_> = ones.map(|(_, shelf)| shelf.slots()).collect();
+        let jobs = (self.rows(self.tier).zip(plane.shelf.slots()))
+            .map(|(row, slot)| (row, slot, ones.iter_mut().filter_map(Iterator::next).collect::<Vec<_>>()))
+            .filter(|(row, ..)| changed[row.number]);
+        let mut crew = self.crew::<(Buffers, Buffers, Vec<u32>)>();
+        share(&mut crew, jobs, |(source, buffers, fresh), (row, slot, digit_slots)| {
+            let later = next.read(codec, row, source)?;
+            form.edit(codec, (row, slot), buffers, |words| {
+                fresh.clear();
+                fresh.extend(later.iter().zip(&*words).map(|(later, earlier)| later & !earlier));
+                words.copy_from_slice(later);
+                true
+            })?;
+            buffers.words.clear();
+            codec.pack_onto(fresh, codec.given(row, &mut buffers.given), &mut buffers.words);
+            digit_slots.into_iter().try_fold(true, |_, slot| add(slot, &mut buffers.stored, &buffers.words))
+        })
+    }
+
+    fn count_ones(&self, plane: &Plane) -> Result<u64, TableError> {
+        let codec = self.codec;
+        let mut crew = self.crew::<(Buffers, u64)>();
+        share(&mut crew, self.rows(self.tier), |(buffers, ones), row| {
+            *ones += count_ones(codec.cpu, plane.read(codec, row, buffers)?);
+            Ok(true)
+        })?;
+        Ok(crew.iter().map(|(_, ones)| ones).sum())
+    }
+
+    /// Writes the tier's file, compressing a few rows for each thread at a time.
+    pub(super) fn save(&mut self, solved: &Solved, content: Content) -> Result<(), TableError> {
+        let (codec, identity, tier) = (self.codec, self.identity, &self.codec.tiers()[self.tier]);
+        let mut crew = self.crew::<(Buffers, Vec<u32>)>();
+        let rows_each = self.seating.bag_words / (tier.row_words * solved.digits.len().max(1));
+        let group = self.seating.threads * rows_each.clamp(1, 64);
+        let rows: Vec<Row> = self.rows(self.tier).collect();
+        self.storage.write(&content.file_name(&tier.name), &mut |append| {
+            let mut writer = TierWriter::new(append)?;
+            for rows in rows.chunks(group) {
+                let mut blocks: Vec<Block> = rows.iter().map(|_| Block::default()).collect();
+                share(&mut crew, rows.iter().zip(&mut blocks), |(buffers, packed), (&row, block)| {
+                    *block = Block::new(&solved.plain_block(codec, row, content, buffers, packed)?);
+                    Ok(true)
+                })?;
+                blocks.iter().try_for_each(|block| writer.push(block))?;
+            }
+            writer.finish(identity, content, tier, solved.counts)
+        })
+    }
+}
+
+impl Solved {
+    fn plain_block(
+        &self,
+        codec: Codec<'_>,
+        row: Row,
+        content: Content,
+        buffers: &mut Buffers,
+        packed: &mut Vec<u32>,
+    ) -> Result<Vec<u8>, TableError> {
+        let mut plain = Vec::new();
+        let mut kept = 0;
+        // Leading zeros are left out, a whole digit at a time.
+        let mut put_digit = |bits: &[u32]| {
+            plain.extend(bits.iter().flat_map(|word| word.to_le_bytes()));
+            if bits.iter().any(|&word| word != 0) {
+                kept = plain.len();
+            }
+        };
+        match (content, self.plane.form) {
+            (Content::Draws, _) => {
+                put_draws(self.plane.read(codec, row, buffers)?, &mut plain);
+                return Ok(plain);
+            }
+            (Content::Distances, _) => {
+                for digit in &self.digits {
+                    put_digit(digit.read(row.number, &mut buffers.stored)?);
+                }
+            }
+            (Content::Outcomes, Form::Packed) => put_digit(self.plane.shelf.read(row.number, &mut buffers.stored)?),
+            (Content::Outcomes, Form::Whole) => {
+                packed.clear();
+                let words = self.plane.shelf.read(row.number, &mut buffers.stored)?;
+                codec.pack_onto(words, codec.given(row, &mut buffers.given), packed);
+                put_digit(packed);
+            }
+        }
+        plain.truncate(kept);
+        Ok(plain)
+    }
+}
+
+/// ORs `bits` into a row.
+fn add(slot: Slot<'_>, buffer: &mut Vec<u32>, bits: &[u32]) -> Result<bool, TableError> {
+    slot.edit(buffer, |words| {
+        words.iter_mut().zip(bits).for_each(|(word, bits)| *word |= bits);
+        true
+    })
+}

@@ -1,0 +1,137 @@
+//! Where a table's files are kept.
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::TableError;
+
+/// The bytes of one file, read a piece at a time.
+pub trait Source: Sync {
+    /// What error messages call the file.
+    fn name(&self) -> String;
+
+    /// Its length in bytes.
+    fn size(&self) -> u64;
+
+    /// Fills `buffer` from `offset` on.
+    ///
+    /// # Errors
+    /// If those bytes cannot be read.
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), TableError>;
+}
+
+impl<T: AsRef<[u8]> + Sync> Source for T {
+    fn name(&self) -> String {
+        "the table in memory".to_string()
+    }
+
+    fn size(&self) -> u64 {
+        self.as_ref().len() as u64
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), TableError> {
+        let bytes = usize::try_from(offset)
+            .ok()
+            .and_then(|start| self.as_ref().get(start..)?.get(..buffer.len()))
+            .ok_or_else(|| TableError::Damaged { file: self.name(), fault: "it is cut short" })?;
+        buffer.copy_from_slice(bytes);
+        Ok(())
+    }
+}
+
+/// A nameless file for the rows that do not fit in memory. Threads use different parts of it at once.
+pub trait Overflow: Source + Send {
+    /// Writes `bytes` from `offset` on.
+    ///
+    /// # Errors
+    /// If they cannot be written.
+    fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<(), TableError>;
+}
+
+/// Takes the next bytes of a file that is being written.
+pub type Append<'a> = dyn FnMut(&[u8]) -> Result<(), TableError> + 'a;
+
+/// A set of named files. [`InMemory`] needs no `std`; with it there is also `Folder`.
+pub trait Storage {
+    /// An open file.
+    type File: Source;
+
+    /// What error messages call the file `name`, whether or not it exists.
+    fn describe(&self, name: &str) -> String {
+        name.to_string()
+    }
+
+    /// Opens a file, or returns `None` if there is none of that name.
+    ///
+    /// # Errors
+    /// If it exists and cannot be opened.
+    fn open(&self, name: &str) -> Result<Option<Self::File>, TableError>;
+
+    /// Makes a file of what `fill` appends. The file appears whole or not at all.
+    ///
+    /// # Errors
+    /// Those of `fill`, and any failure to write.
+    fn write(
+        &mut self,
+        name: &str,
+        fill: &mut dyn FnMut(&mut Append<'_>) -> Result<(), TableError>,
+    ) -> Result<(), TableError>;
+
+    /// Removes a file, if it exists.
+    ///
+    /// # Errors
+    /// If it cannot be removed.
+    fn remove(&mut self, name: &str) -> Result<(), TableError>;
+
+    /// Makes a file of `size` zero bytes that vanishes when it is dropped.
+    ///
+    /// # Errors
+    /// If there is no disk to make it on.
+    fn overflow(&self, size: u64) -> Result<Box<dyn Overflow>, TableError>;
+}
+
+/// A [`Storage`] on the heap. Its files do not count towards a build's memory limit, and it has no room
+/// for rows that overflow that limit.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct InMemory(BTreeMap<String, Vec<u8>>);
+
+impl InMemory {
+    /// The name and bytes of each file, in order of name.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.0.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
+    }
+}
+
+impl Storage for InMemory {
+    type File = Vec<u8>;
+
+    fn open(&self, name: &str) -> Result<Option<Vec<u8>>, TableError> {
+        Ok(self.0.get(name).cloned())
+    }
+
+    fn write(
+        &mut self,
+        name: &str,
+        fill: &mut dyn FnMut(&mut Append<'_>) -> Result<(), TableError>,
+    ) -> Result<(), TableError> {
+        let mut file = Vec::new();
+        fill(&mut |bytes| {
+            file.try_reserve(bytes.len()).map_err(|_| TableError::OutOfMemory(bytes.len() as u64))?;
+            file.extend_from_slice(bytes);
+            Ok(())
+        })?;
+        self.0.insert(name.to_string(), file);
+        Ok(())
+    }
+
+    fn remove(&mut self, name: &str) -> Result<(), TableError> {
+        self.0.remove(name);
+        Ok(())
+    }
+
+    fn overflow(&self, size: u64) -> Result<Box<dyn Overflow>, TableError> {
+        Err(TableError::OutOfMemory(size))
+    }
+}

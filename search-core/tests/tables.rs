@@ -1,0 +1,396 @@
+//! Dense tables on games that know nothing of Onitama, against the analysis from the rules alone.
+
+use std::ops::ControlFlow;
+
+use search_core::retrograde::{
+    Append, Builder, Content, Dense, Folder, InMemory, Overflow, Place, Plain, Reachable, Status, Storage, TableError,
+    Tablebase, Tier,
+};
+use search_core::{Bounds, Budget, Outcome, Player, Rules, Value};
+
+const CONTENTS: [Content; 3] = [Content::Outcomes, Content::Distances, Content::Draws];
+
+/// Three men's morris on a 3x3 board: place three pieces each, then slide them a step along a row or a column. A line
+/// wins, and a blocked player passes. Its tiers are the numbers of pieces on the board, and the last has cycles.
+#[derive(Debug)]
+struct Morris(Vec<Tier>);
+
+/// The mover's pieces, the other's, and the mover.
+type Board = (u16, u16, Player);
+
+fn has_line(pieces: u16) -> bool {
+    [0o7, 0o70, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124].contains(&pieces)
+}
+
+impl Morris {
+    fn new() -> Self {
+        let tier = |tier: usize| Tier::new(format!("{}-men", 6 - tier), 3_u64.pow(9)).with_exits(tier.checked_sub(1));
+        Self((0..=6).map(|number| tier(number).with_row_words(7 + number)).collect())
+    }
+}
+
+impl Rules for Morris {
+    type State = Board;
+    /// The squares that change.
+    type Move = u16;
+    type List<T> = Vec<T>;
+
+    fn start(&self) -> Board {
+        (0, 0, Player::FIRST)
+    }
+
+    fn turn(&self, &(_, other, mover): &Board) -> Option<Player> {
+        (!has_line(other)).then_some(mover)
+    }
+
+    fn each_move(&self, board: &Board, visit: impl FnMut(u16) -> ControlFlow<()>) -> ControlFlow<()> {
+        let (own, other, _) = *board;
+        let free = (0..9_u16).filter(|to| (own | other) >> to & 1 == 0);
+        let slides = |to: u16| {
+            let touches = move |from: &u16| (from / 3).abs_diff(to / 3) + (from % 3).abs_diff(to % 3) == 1;
+            (0..9).filter(move |from| own >> from & 1 == 1).filter(touches).map(move |from| 1 << from | 1 << to)
+        };
+        let mut moves: Vec<u16> =
+            if own.count_ones() < 3 { free.map(|to| 1 << to).collect() } else { free.flat_map(slides).collect() };
+        if moves.is_empty() {
+            moves.push(0);
+        }
+        moves.into_iter().filter(|_| self.turn(board).is_some()).try_for_each(visit)
+    }
+
+    fn play(&self, board: &mut Board, mv: u16) {
+        *board = (board.1, board.0 ^ mv, board.2.opponent());
+    }
+
+    fn payoff(&self, board: &Board, who: Player) -> i32 {
+        if who == board.2 { -1 } else { 1 }
+    }
+
+    fn can_repeat(&self) -> bool {
+        true
+    }
+}
+
+impl Dense for Morris {
+    type Rules = Self;
+
+    fn rules(&self) -> &Self {
+        self
+    }
+
+    fn identity(&self) -> String {
+        "morris".into()
+    }
+
+    fn tiers(&self) -> &[Tier] {
+        &self.0
+    }
+
+    fn place(&self, &(own, other, _): &Board) -> Option<Place> {
+        let index = (0..9).rev().fold(0, |index, square| 3 * index + (own >> square & 1) + 2 * (other >> square & 1));
+        Some(Place { tier: 6 - (own | other).count_ones() as usize, index: index.into() })
+    }
+
+    fn position(&self, Place { tier, index }: Place) -> Option<Board> {
+        let side =
+            |digit| (0..9).map(|square| u16::from(index / 3_u64.pow(square) % 3 == digit) << square).sum::<u16>();
+        let (own, other, men) = (side(1), side(2), 6 - tier as u32);
+        let is_legal = (own.count_ones(), other.count_ones()) == (men / 2, men.div_ceil(2));
+        (is_legal && !has_line(own) && !has_line(other)).then_some((own, other, Player::FIRST))
+    }
+}
+
+/// Take one or two from a heap; whoever takes the last wins. Its wins are far longer than a byte can count.
+#[derive(Debug)]
+struct Heap {
+    tiers: Vec<Tier>,
+    last_loses: bool,
+}
+
+impl Heap {
+    const SIZE: u64 = 1_700;
+
+    fn new() -> Self {
+        Self { tiers: vec![Tier::new("all", Self::SIZE + 1).with_row_words(5)], last_loses: false }
+    }
+}
+
+impl Rules for Heap {
+    type State = (u64, Player);
+    type Move = u64;
+    type List<T> = Vec<T>;
+
+    fn start(&self) -> Self::State {
+        (Self::SIZE, Player::FIRST)
+    }
+
+    fn turn(&self, &(heap, mover): &Self::State) -> Option<Player> {
+        (heap > 0).then_some(mover)
+    }
+
+    fn each_move(&self, state: &Self::State, visit: impl FnMut(u64) -> ControlFlow<()>) -> ControlFlow<()> {
+        (1..=state.0.min(2)).try_for_each(visit)
+    }
+
+    fn play(&self, state: &mut Self::State, taken: u64) {
+        *state = (state.0 - taken, state.1.opponent());
+    }
+
+    fn payoff(&self, state: &Self::State, who: Player) -> i32 {
+        if (who == state.1) == self.last_loses { 1 } else { -1 }
+    }
+}
+
+impl Dense for Heap {
+    type Rules = Self;
+
+    fn rules(&self) -> &Self {
+        self
+    }
+
+    fn identity(&self) -> String {
+        "heap".into()
+    }
+
+    fn tiers(&self) -> &[Tier] {
+        &self.tiers
+    }
+
+    fn place(&self, state: &(u64, Player)) -> Option<Place> {
+        (state.0 <= Self::SIZE).then_some(Place { tier: 0, index: state.0 })
+    }
+
+    fn position(&self, place: Place) -> Option<(u64, Player)> {
+        (place.index > 0).then_some((place.index, Player::FIRST))
+    }
+}
+
+fn built(game: &impl Dense, content: Content) -> InMemory {
+    let mut files = InMemory::default();
+    Builder::new(game, &Plain::new(game)).content(content).build(&mut files).unwrap();
+    files
+}
+
+fn assert_holds(folder: &std::path::Path, expected: &InMemory) {
+    let names = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name());
+    assert_eq!(names.filter(|name| name != ".lock").count(), expected.files().count());
+    for (name, bytes) in expected.files() {
+        assert!(std::fs::read(folder.join(name)).unwrap() == bytes, "{name} differs");
+    }
+}
+
+#[test]
+fn every_value_and_best_move_agrees_with_the_analysis_from_the_rules() {
+    let game = Morris::new();
+    let truth = Reachable::analyse(&game, &game.start(), 1 << 26, &Budget::unlimited()).unwrap();
+    assert!(truth.iter().any(|(_, value)| value == Value::DRAW));
+    for content in CONTENTS {
+        let mut table = Tablebase::open(Morris::new(), &built(&game, content)).unwrap().with_cache(2_000);
+        for (state, value) in truth.iter().filter(|(state, _)| game.turn(state).is_some()) {
+            let expected = |value: Value| match (content, value.outcome()) {
+                (Content::Distances, _) | (_, Outcome::Draw) => Bounds::exactly(value),
+                (Content::Outcomes, _) => Bounds::with_payoff(value.payoff()),
+                _ => Bounds::UNKNOWN,
+            };
+            let answer = table.probe(state).unwrap();
+            assert_eq!((answer.bounds, table.value(state).unwrap()), (expected(value), expected(value)), "{state:?}");
+            let after_best = answer.best.map(|mv| expected(truth.value_of_move(&game, state, mv).unwrap()));
+            assert_eq!(after_best.unwrap_or(Bounds::UNKNOWN), answer.bounds, "{state:?}");
+        }
+    }
+}
+
+#[test]
+fn the_totals_count_every_position_once() {
+    let game = Morris::new();
+    let mut table = Tablebase::open(Morris::new(), &built(&game, Content::Distances)).unwrap();
+    let places = (0..7).flat_map(|tier| (0..3_u64.pow(9)).map(move |index| Place { tier, index }));
+    let states = places.filter_map(|place| game.position(place));
+    let values: Vec<Value> = states.map(|state| table.value(&state).unwrap().value().unwrap()).collect();
+    let count = |outcome| values.iter().filter(|value| value.outcome() == outcome).count() as u64;
+    let longest = values.iter().filter(|value| value.payoff() > 0).filter_map(|value| value.plies()).max();
+    assert_eq!(table.totals().longest_win, longest);
+    for content in CONTENTS {
+        let totals =
+            Builder::new(&game, &Plain::new(&game)).content(content).totals_only().build(&mut InMemory::default());
+        let totals = totals.unwrap();
+        assert_eq!([totals.wins, totals.losses, totals.draws], [Outcome::Win, Outcome::Loss, Outcome::Draw].map(count));
+    }
+}
+
+#[test]
+fn long_distances_never_wrap() {
+    let (game, folder) = (Heap::new(), tempfile::tempdir().unwrap());
+    let mut files = Folder::new(folder.path());
+    Builder::new(&game, &Plain::new(&game)).content(Content::Distances).build(&mut files).unwrap();
+    let mut table = Tablebase::open(Heap::new(), &files).unwrap();
+    for heap in 1..=Heap::SIZE {
+        let rounds = 2 * (heap / 3) as u32;
+        let value = if heap % 3 == 0 { Value::loss_in(rounds) } else { Value::win_in(rounds + 1) };
+        assert_eq!(table.value(&(heap, Player::FIRST)), Ok(Bounds::exactly(value)));
+    }
+    assert_eq!(table.totals().longest_win, Some(1_133));
+    assert_eq!(table.value(&(Heap::SIZE + 1, Player::FIRST)), Err(TableError::Outside));
+}
+
+#[test]
+fn threads_and_memory_change_no_byte() {
+    let game = Morris::new();
+    let kernel = Plain::new(&game);
+    for (content, threads, spare) in CONTENTS.into_iter().flat_map(|content| [(content, 3, 600), (content, 2, 9_000)]) {
+        let folder = tempfile::tempdir().unwrap();
+        let mut files = Folder::new(folder.path());
+        let builder = Builder::new(&game, &kernel).content(content).threads(threads);
+        let least = builder.plan(&files).unwrap().least_memory;
+        let builder = builder.memory(least + spare);
+        let plan = builder.plan(&files).unwrap();
+        assert!(plan.memory <= least + spare && (plan.overflow > 0 || spare > 600));
+        builder.build(&mut files).unwrap();
+        assert_holds(folder.path(), &built(&game, content));
+
+        let mut untouched = InMemory::default();
+        let refusal = builder.memory(least - 1).build(&mut untouched);
+        assert_eq!(refusal, Err(TableError::TooLittleMemory { needed: least, allowed: least - 1 }));
+        assert_eq!(untouched.files().count(), 0);
+    }
+}
+
+/// A folder on a disk with room for only so many more bytes.
+struct SmallDisk(Folder, usize);
+
+impl Storage for SmallDisk {
+    type File = <Folder as Storage>::File;
+
+    fn open(&self, name: &str) -> Result<Option<Self::File>, TableError> {
+        self.0.open(name)
+    }
+
+    fn write(
+        &mut self,
+        name: &str,
+        fill: &mut dyn FnMut(&mut Append<'_>) -> Result<(), TableError>,
+    ) -> Result<(), TableError> {
+        self.0.write(name, &mut |append| {
+            fill(&mut |bytes| {
+                self.1 =
+                    self.1.checked_sub(bytes.len()).ok_or_else(|| TableError::storage(name, "the disk is full"))?;
+                append(bytes)
+            })
+        })
+    }
+
+    fn remove(&mut self, name: &str) -> Result<(), TableError> {
+        self.0.remove(name)
+    }
+
+    fn overflow(&self, size: u64) -> Result<Box<dyn Overflow>, TableError> {
+        self.0.overflow(size)
+    }
+}
+
+#[test]
+fn a_build_that_meets_a_full_disk_resumes_from_its_finished_tiers() {
+    let game = Morris::new();
+    let kernel = Plain::new(&game);
+    for content in CONTENTS {
+        let (builder, folder) = (Builder::new(&game, &kernel).content(content), tempfile::tempdir().unwrap());
+        let mut resumed = Vec::new();
+        loop {
+            let mut first = None;
+            let outcome = builder.build_watched(&mut SmallDisk(Folder::new(folder.path()), 4_000), &mut |status| {
+                assert!((0.0..=1.0 + 1e-9).contains(&status.fraction));
+                first.get_or_insert(status.resumed);
+                ControlFlow::Continue(())
+            });
+            assert!(first > resumed.last().copied(), "no progress was kept");
+            resumed.extend(first);
+            let Err(error) = outcome else { break };
+            assert!(error.to_string().ends_with("the disk is full"));
+            assert!(matches!(Tablebase::open(Morris::new(), &Folder::new(folder.path())), Err(TableError::Missing(_))));
+        }
+        assert!(resumed.len() > 1);
+        assert_holds(folder.path(), &built(&game, content));
+        let stop = &mut |_: &Status<'_>| ControlFlow::Break(());
+        assert!(builder.build_watched(&mut Folder::new(folder.path()), stop).is_ok(), "a finished table needs no work");
+    }
+}
+
+#[test]
+fn a_build_can_be_stopped_and_two_never_share_a_folder() {
+    let (game, folder) = (Morris::new(), tempfile::tempdir().unwrap());
+    let kernel = Plain::new(&game);
+    let (builder, mut first) = (Builder::new(&game, &kernel), Folder::new(folder.path()));
+    let stopped = builder.build_watched(&mut first, &mut |status| match status.finished {
+        3 => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    });
+    assert_eq!(stopped, Err(TableError::Stopped));
+    assert!(builder.build(&mut Folder::new(folder.path())).unwrap_err().to_string().contains("another build"));
+    drop(first);
+    builder.build(&mut Folder::new(folder.path())).unwrap();
+    assert_holds(folder.path(), &built(&game, Content::Outcomes));
+}
+
+#[test]
+fn a_different_table_is_neither_overwritten_nor_read() {
+    let (game, heap) = (Morris::new(), Heap::new());
+    let original = built(&game, Content::Outcomes);
+    let mut files = original.clone();
+    let smaller = Morris(game.0[..3].to_vec());
+    for outcome in [
+        Builder::new(&heap, &Plain::new(&heap)).build(&mut files),
+        Builder::new(&smaller, &Plain::new(&smaller)).build(&mut files),
+        Builder::new(&game, &Plain::new(&game)).content(Content::Distances).build(&mut files),
+    ] {
+        assert!(matches!(outcome, Err(TableError::DifferentTable { .. })), "{outcome:?}");
+    }
+    assert_eq!(files, original);
+    assert!(matches!(Tablebase::open(Heap::new(), &files), Err(TableError::DifferentTable { .. })));
+    let slices = files.files().map(|(_, bytes)| bytes).take(1);
+    assert!(matches!(Tablebase::new(heap, slices), Err(TableError::DifferentTable { .. })));
+}
+
+#[test]
+fn a_file_that_is_cut_or_altered_anywhere_gives_an_error_and_never_a_wrong_value() {
+    let last_tier = || Morris(Morris::new().0[..1].to_vec());
+    let states: Vec<Board> =
+        (0..3_u64.pow(9)).filter_map(|index| last_tier().position(Place { tier: 0, index })).collect();
+    let values = |bytes: &[u8]| {
+        let mut table = Tablebase::new(last_tier(), [bytes])?;
+        let values = states.iter().step_by(16).map(|state| table.value(state)).collect::<Result<Vec<_>, _>>()?;
+        Ok::<_, TableError>((values, table.check()))
+    };
+    for content in CONTENTS {
+        let files = built(&last_tier(), content);
+        let (_, bytes) = files.files().next().unwrap();
+        let (truth, checked) = values(bytes).unwrap();
+        assert_eq!(checked, Ok(()));
+        for place in 0..bytes.len() {
+            assert!(matches!(values(&bytes[..place]), Err(TableError::Damaged { .. })));
+            let mut altered = bytes.to_vec();
+            altered[place] ^= 1 << (place % 8);
+            if let Ok((found, checked)) = values(&altered) {
+                assert!(found == truth && checked.is_err());
+            }
+        }
+        let newer = [&bytes[..8], &[2], &bytes[9..]].concat();
+        assert!(matches!(values(&newer), Err(TableError::NewerFormat { version: 2, .. })));
+    }
+}
+
+#[test]
+fn a_game_that_breaks_the_conditions_is_refused() {
+    fn fault(game: &impl Dense) -> String {
+        Builder::new(game, &Plain::new(game)).build(&mut InMemory::default()).unwrap_err().to_string()
+    }
+    assert!(fault(&Heap { last_loses: true, ..Heap::new() }).contains("loses at once"));
+    assert!(fault(&Heap { tiers: vec![Tier::new("../up", 9)], ..Heap::new() }).contains("name"));
+    let changed = |exits: &[usize]| {
+        let mut game = Morris::new();
+        game.0[2] = game.0[2].clone().with_exits(exits.to_vec());
+        fault(&game)
+    };
+    assert!(changed(&[]).contains("neither the partner nor an exit"));
+    assert!(changed(&[1, 4]).contains("to a later one"));
+    assert!(changed(&[9]).contains("not in the list"));
+}
