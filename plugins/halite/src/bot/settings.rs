@@ -1,0 +1,216 @@
+//! What can be switched off in the bot, and the numbers that it is tuned by.
+
+use alloc::string::String;
+
+use bitflags::bitflags;
+use search_core::ParseError;
+
+bitflags! {
+    /// The parts of the [`Bot`](super::Bot), which can be switched off to see what each is worth.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Skills: u32 {
+        /// Empty ships close in on loaded rivals.
+        const HARASS = 1;
+        /// Empty ships hold a line round the farm.
+        const PATROL = 1 << 1;
+        /// A ship is kept as near each shipyard as any attacker.
+        const GUARD = 1 << 2;
+        /// Cells among the shipyards are left to grow.
+        const FARM = 1 << 3;
+        /// More shipyards are built as the fleet grows.
+        const EXPAND = 1 << 4;
+        /// Loaded ships keep out of encirclements, and not only out of the next collision.
+        const CAUTION = 1 << 5;
+        /// Routes come from the horizon planner and time-dependent Dijkstra, not the compass.
+        const ROUTE = 1 << 6;
+        /// Building stops when the repayment oracle says so, not 50 rounds from the end.
+        const PAYBACK = 1 << 7;
+        /// Blocked targets and endless chases are given up.
+        const GIVE_UP = 1 << 8;
+        /// Ships go home before the end when that pays. Otherwise only full holds do.
+        const RETURN = 1 << 9;
+    }
+}
+
+macro_rules! settings {
+    ($($(#[doc = $meaning:literal])+ $name:ident = $default:literal,)+) => {
+        /// The [`Bot`](super::Bot)'s skills and tuned numbers.
+        ///
+        /// The numbers are reached by name, because they change as the bot improves.
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Settings {
+            pub(super) skills: Skills,
+            $($(#[doc = $meaning])+ pub(super) $name: f32,)+
+        }
+
+        impl Default for Settings {
+            fn default() -> Self {
+                Self { skills: Skills::all(), $($name: $default,)+ }
+            }
+        }
+
+        impl Settings {
+            /// The name, value and meaning of each number.
+            pub fn numbers(&self) -> impl Iterator<Item = (&'static str, f32, &'static str)> + use<> {
+                [$((stringify!($name), self.$name, concat!($($meaning),+).trim_ascii_start()),)+].into_iter()
+            }
+
+            fn number(&mut self, name: &str) -> Option<&mut f32> {
+                match name {
+                    $(stringify!($name) => Some(&mut self.$name),)+
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+settings! {
+    /// The halite that a ship is worth early in the game.
+    ship_value = 800.0,
+    /// The halite that a shipyard is worth early in the game.
+    yard_value = 1500.0,
+    /// The rounds before the end from which ships and shipyards lose their worth.
+    fade = 100.0,
+    /// The step by which rivals are expected to hunt.
+    hunting_step = 80.0,
+
+    /// How much of the way home counts in a mining trip.
+    way_home = 0.5,
+    /// The rounds added to every mining trip.
+    overhead = 1.0,
+    /// How much better the cell under a ship seems.
+    loyalty = 1.5,
+    /// The same, in the opening.
+    early_loyalty = 1.2,
+    /// How much a target loses for each move to it.
+    impatience = 0.02,
+    /// How much better a cell seems for being nearer to rivals than to home.
+    contest = 0.05,
+    /// How much a mine on the way must beat the target's rate.
+    snack = 1.2,
+    /// The interest that cargo would earn each round while ships are being built.
+    interest = 0.02,
+    /// The same, once building has stopped.
+    late_interest = 0.008,
+    /// The pull of a shipyard on cargo one move away.
+    homing = 0.06,
+    /// The pull of home on any loaded ship, in halite each round.
+    homesickness = 2.0,
+    /// How much danger hastens a return.
+    flight = 0.15,
+
+    /// The weight of encirclement in choosing where to mine.
+    caution = 1.6,
+    /// That weight at the start, as a share of it.
+    early_caution = 0.3,
+    /// The chance of being caught that each move from home adds, beyond the third.
+    remoteness = 0.005,
+    /// The weight of encirclement in choosing a move.
+    move_caution = 1.0,
+    /// The weight of looking a round further, at the exits that hunters may cover.
+    foresight = 1.0,
+    /// The least chance allowed that a lighter ship comes to a cell in its reach.
+    least_attack = 0.2,
+    /// The least chance allowed that an equally light one does.
+    least_tie = 0.02,
+    /// The weight of the chance of meeting an equally light ship.
+    tie_caution = 1.0,
+    /// The cost of loading an empty ship that has other work.
+    loading = 20.0,
+
+    /// The farm's cells for each ship.
+    farm_size = 1.35,
+    /// How far from a shipyard its shelter reaches.
+    shelter = 8.0,
+    /// The least shelter for a cell of the farm.
+    least_shelter = 0.45,
+    /// The step at which farming begins.
+    farm_step = 50.0,
+    /// The halite at which the farm is mined then.
+    first_ripe = 100.0,
+    /// How fast the halite at which the farm is mined rises each round.
+    ripening = 2.5,
+    /// The most halite at which the farm is mined, as a share of the cap.
+    ripe = 0.85,
+    /// The share of recent rounds in which a cell must have been controlled to ripen fully.
+    grip = 0.7,
+    /// The rounds before the end at which the farm is mined bare.
+    harvest_end = 22.0,
+    /// The rounds over which the last harvest sets in.
+    harvest_span = 25.0,
+    /// The weight of the growth lost by sailing over the farm.
+    trampling = 0.5,
+    /// The worth of a round at the best post of the line.
+    patrol = 4.0,
+    /// How much a post loses for each move to it.
+    post_distance = 0.15,
+
+    /// The worth of closing in on prey.
+    harass = 0.5,
+    /// The chance of a catch allowed for prey that is not yet encircled.
+    hope = 0.05,
+    /// The worth of a move that tightens a trap.
+    trapping = 0.6,
+    /// The share of a ship's worth that is gained by sinking a rival.
+    spite = 0.3,
+    /// How much more that is for the rivals nearest in rank.
+    rivalry = 1.0,
+    /// How much more prey is worth near the farm.
+    trespass = 1.5,
+    /// The rounds after which a chase is given up.
+    chase = 16.0,
+
+    /// The fleet at which the second shipyard is built.
+    second_yard = 10.0,
+    /// The further ships for each further shipyard.
+    ships_per_yard = 7.0,
+    /// The rounds before the end at which no more shipyards are built.
+    last_yard = 100.0,
+    /// The least distance between shipyards.
+    spacing = 5.0,
+    /// The halite that makes a fertile cell count double for a site.
+    site_halite = 200.0,
+    /// The distance within which an attacker calls for a guard.
+    guard_range = 4.0,
+    /// How much more a ship is worth than the halite that it adds.
+    presence = 1.2,
+}
+
+impl Settings {
+    /// The skills in use.
+    pub const fn skills(&self) -> Skills {
+        self.skills
+    }
+
+    /// Switches some skills off.
+    #[must_use]
+    pub fn without(mut self, skills: Skills) -> Self {
+        self.skills -= skills;
+        self
+    }
+
+    /// Sets one of the [`numbers`](Self::numbers).
+    ///
+    /// # Errors
+    ///
+    /// If there is none of that name, or `value` is not from 0 to a million.
+    pub fn set(&mut self, name: &str, value: f32) -> Result<(), ParseError> {
+        if !(0.0..=1e6).contains(&value) {
+            return Err(ParseError::new(format_args!("{value} is out of range; expected from 0 to 1000000")).at(name));
+        }
+        let Some(number) = self.number(name) else {
+            let names: String = self.numbers().flat_map(|(name, ..)| [" ", name]).collect();
+            return Err(ParseError::new(format_args!(
+                "the bot has no {}; expected one of{names}",
+                ParseError::quote(name)
+            )));
+        };
+        *number = value;
+        Ok(())
+    }
+
+    pub(super) const fn has(&self, skill: Skills) -> bool {
+        self.skills.contains(skill)
+    }
+}

@@ -1,0 +1,63 @@
+//! Halite IV for [`search_core`]: a simulator that matches Kaggle's engine to the last bit, planning
+//! objectives, oracles and a strong bot. It needs `alloc` and no more.
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | measure the board | [`Torus`], [`Control`] |
+//! | play rounds | [`Halite::step`], or [`Rules`](search_core::Rules) one order at a time |
+//! | make a position | [`Halite::map`], [`Halite::setup`] |
+//! | plan routes | [`objective`] |
+//! | foresee rivals, profits and harvests | [`oracle`] |
+//! | play well, or simply | [`Bot`]; [`Miner`] and [`Greedy`] |
+//!
+//! ```
+//! use search_core::Player;
+//! use search_core_halite::{Action, Halite, Order};
+//!
+//! let game = Halite::default();
+//! let mut state = game.map(7);
+//! let ship = state.fleet(Player::FIRST).ships()[0].id;
+//! game.step(&mut state, &[Action::from_iter([(ship, Order::Convert)])]);
+//! assert_eq!(state.fleet(Player::FIRST).bank(), 4500.0);
+//! ```
+//!
+//! # Features
+//!
+//! `kaggle` reads and writes Kaggle's JSON, and brings in `serde_json`. `reference` adds a plain
+//! model of the rules, for tests and fuzzers.
+
+#![no_std]
+
+extern crate alloc;
+
+#[cfg(feature = "kaggle")]
+pub mod kaggle;
+pub mod objective;
+pub mod oracle;
+#[cfg(feature = "reference")]
+pub mod reference;
+
+mod baseline;
+mod bot;
+mod config;
+mod control;
+mod game;
+mod growth;
+mod map;
+mod notation;
+mod order;
+mod round;
+mod setup;
+mod state;
+mod torus;
+
+pub use baseline::{Agent, Greedy, Miner};
+pub use bot::{Behaviour, Bot, Intent, Settings, Skills};
+pub use config::{Config, ConfigError};
+pub use control::Control;
+pub use game::Halite;
+pub use order::{Action, Fault, Order};
+pub use round::Event;
+pub use setup::{Setup, SetupError};
+pub use state::{Fleet, Ship, State, Status, UnitId, Yard};
+pub use torus::{Direction, Point, Torus, Vector};

@@ -1,0 +1,71 @@
+//! A ship's best harvesting route.
+
+use alloc::vec::Vec;
+
+use search_core::path::{Planner, Time};
+use search_core::{Budget, OutOfMemory};
+
+use crate::objective::Harvest;
+use crate::{Halite, Order, Point, Ship, State};
+
+/// Routes kept for each cell and length.
+const WIDTH: usize = 16;
+
+/// Where a route must end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// On any cell.
+    Anywhere,
+    /// On one of the owner's shipyards.
+    Home,
+}
+
+/// A route, and what it mines.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HarvestRoute {
+    /// The order for each round.
+    pub orders: Vec<Order>,
+    /// Where the ship is after each round.
+    pub cells: Vec<Point>,
+    /// The halite mined, as [`Harvest`] reckons it.
+    pub halite: f64,
+}
+
+/// The route of `rounds` on which `ship` mines most, if other ships leave its cells alone. `None` if
+/// it must end at home and cannot. Routes stop at the end of the game.
+///
+/// To set the width or a budget, reuse memory or mix in other objectives, give a [`Harvest`] to a
+/// [`Planner`] yourself.
+///
+/// # Errors
+///
+/// If memory runs out.
+///
+/// # Panics
+///
+/// May panic if the ship is off the board of `state`.
+pub fn best_harvest(
+    game: &Halite,
+    state: &State,
+    ship: &Ship,
+    rounds: Time,
+    ending: Ending,
+) -> Result<Option<HarvestRoute>, OutOfMemory> {
+    let rounds = rounds.min(game.rounds_left(state));
+    let mut harvest = Harvest::new(game, state);
+    if ending == Ending::Home {
+        harvest = harvest.returning(ship.owner, rounds);
+    }
+    let (torus, mut planner) = (state.torus(), Planner::new(WIDTH));
+    let plan = planner.plan_from(&torus, &harvest, [ship.at], rounds, &Budget::unlimited())?;
+    let is_home = |end: Point| state.fleet(ship.owner).yards().iter().any(|yard| yard.at == end);
+    let ends = plan.layer(rounds).filter(|&(end, _)| ending == Ending::Anywhere || is_home(end));
+    let best = ends.max_by(|one, other| one.1.total_cmp(&other.1));
+    Ok(best.and_then(|(end, _)| plan.route(&end, rounds)).map(|route| HarvestRoute {
+        orders: route.steps().iter().map(|leg| leg.mv.into()).collect(),
+        cells: route.steps().iter().map(|leg| leg.to).collect(),
+        halite: route.reward(),
+    }))
+}
