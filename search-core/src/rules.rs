@@ -168,7 +168,7 @@ pub trait Rules {
     }
 
     /// The position after a legal move.
-    #[inline]
+    #[inline(always)]
     fn after(&self, state: &Self::State, mv: Self::Move) -> Self::State {
         let mut next = state.clone();
         self.play(&mut next, mv);
@@ -178,7 +178,7 @@ pub trait Rules {
     /// Calls `look` on the position after a legal move. Both must leave their state as they found it.
     ///
     /// This copies the state; a game with a large one overrides it to make and undo the move.
-    #[inline]
+    #[inline(always)]
     fn with_move<T>(&self, state: &mut Self::State, mv: Self::Move, look: impl FnOnce(&mut Self::State) -> T) -> T {
         look(&mut self.after(state, mv))
     }

@@ -28,6 +28,7 @@
 mod deepen;
 mod engine;
 mod evaluator;
+mod horizon;
 mod minimax;
 mod ordering;
 #[cfg(all(feature = "std", target_has_atomic = "64"))]

@@ -5,7 +5,7 @@
 use core::ops::ControlFlow;
 
 use super::engine::Workspace;
-use super::ordering::{Candidate, Context, bring_forward};
+use super::ordering::{Candidate, Context, bring_forward, nth_move};
 use super::score::{INFINITY, MAX_ESTIMATE, ending, estimate, is_decided, is_loss, seen_from_node, seen_from_root};
 use super::table::{Entry, NO_PLACE, SharedTable, Word};
 use super::trail::Earlier;
@@ -41,7 +41,7 @@ pub(super) struct Window {
 impl Window {
     /// Asks only whether the value is above `alpha`.
     #[inline(always)]
-    fn above(alpha: i32) -> Self {
+    pub(super) fn above(alpha: i32) -> Self {
         Self { alpha, beta: alpha + 1 }
     }
 
@@ -54,11 +54,31 @@ impl Window {
 
 /// Where in the tree a position is.
 #[derive(Clone, Copy, Debug)]
-struct Node {
-    mover: Player,
-    ply: usize,
+pub(super) struct Node {
+    pub mover: Player,
+    pub ply: usize,
     /// Plies left to the horizon; negative in quiescence.
-    depth: i32,
+    pub depth: i32,
+}
+
+/// What the evaluation says of a node near the horizon, under [`Options::FUTILITY`].
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Outlook {
+    /// Futility does not apply.
+    Unknown,
+    /// The mover is so far ahead that it will keep this much.
+    Safe(i32),
+    /// No quiet move is likely to bring more than this.
+    Hope(i32),
+}
+
+impl Outlook {
+    /// The value to assume for the `count`th move, if it may be skipped when quiet.
+    #[inline(always)]
+    pub(super) fn futile(self, count: usize, node: Node, window: Window) -> Option<i32> {
+        let Self::Hope(hope) = self else { return None };
+        (hope <= window.alpha || count > (3 + node.depth * node.depth) as usize).then_some(hope.min(window.alpha))
+    }
 }
 
 /// One thread's search of one position.
@@ -133,7 +153,7 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
 
     /// The value of `mv` to the mover at `node`, with `depth` plies left after it.
     #[inline(always)]
-    fn child(
+    pub(super) fn child(
         &mut self,
         state: &mut R::State,
         node: Node,
@@ -166,6 +186,9 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
                 let node = Node { mover, ply, depth };
                 if depth <= 0 {
                     return Ok(sign * self.quiescence(next, node, window)?);
+                }
+                if depth == 1 && !window.is_open() {
+                    return Ok(sign * self.frontier(next, node, window.alpha)?);
                 }
                 self.workspace.trail.plies[ply].arrived_by = rules.move_number(mv).unwrap_or(0);
                 Ok(sign * self.interior(next, node, window)?)
@@ -214,22 +237,32 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
             }
         }
 
-        let mut standing = None;
-        if self.has(Options::FUTILITY) && node.depth <= FUTILE_DEPTH && !window.is_open() && !is_decided(window.beta) {
-            let value = self.evaluate(state, node.mover);
-            if value - self.swing * node.depth >= window.beta {
-                self.guessed = true;
-                return Ok(value - self.swing * node.depth);
-            }
-            standing = Some(value);
-        }
-
         let outer = (core::mem::take(&mut self.guessed), core::mem::take(&mut self.repeated));
-        let (value, place) = self.try_moves(state, node, window, hint, standing)?;
+        let outlook = self.outlook(state, node, window);
+        if let Outlook::Safe(value) = outlook {
+            self.repeated = outer.1;
+            return Ok(value);
+        }
+        let (value, place) = self.try_moves(state, node, window, hint, outlook)?;
         table.insert(key, self.entry(value, place, node, window));
         self.guessed |= outer.0;
         self.repeated |= outer.1;
         Ok(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn outlook(&mut self, state: &R::State, node: Node, window: Window) -> Outlook {
+        if !self.has(Options::FUTILITY) || node.depth > FUTILE_DEPTH || window.is_open() || is_decided(window.beta) {
+            return Outlook::Unknown;
+        }
+        self.guessed = true;
+        let standing = self.evaluate(state, node.mover);
+        let least = standing - self.swing * node.depth;
+        if least >= window.beta {
+            Outlook::Safe(least)
+        } else {
+            Outlook::Hope(estimate(standing + self.swing * (node.depth + 1)))
+        }
     }
 
     /// An open window is never cut, so that lines are whole.
@@ -256,8 +289,7 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
         }
     }
 
-    /// The best value, and the place of the move to try first next time. `standing` is the evaluation, where
-    /// futility applies.
+    /// The best value, and the place of the move to try first next time.
     #[inline(always)]
     fn try_moves(
         &mut self,
@@ -265,18 +297,36 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
         node: Node,
         mut window: Window,
         hint: u16,
-        standing: Option<i32>,
+        outlook: Outlook,
     ) -> Result<(i32, u16), Stop> {
         let Setting { rules, evaluator, .. } = self.setting;
         let is_open = window.is_open();
         let context = self.workspace.history.context(node.mover, self.workspace.trail.plies[node.ply].arrived_by);
         let mut candidates = R::List::default();
-        self.rank_moves(state, node, context, hint, &mut candidates);
+        // The table's move is tried before the others are ranked, as it often ends the matter.
+        let first = nth_move(rules, state, hint);
+        if let Some(mv) = first {
+            candidates.push(Candidate { mv, place: hint, rank: i32::MAX });
+        }
+        let ordered = if self.has(Options::REDUCTIONS) || self.has(Options::FUTILITY) {
+            usize::MAX
+        } else {
+            2 * node.depth as usize
+        };
 
         let (mut best, mut best_place) = (-INFINITY, hint);
         let mut tried = 0;
-        while tried < candidates.len() {
-            bring_forward(&mut candidates, tried);
+        let mut all_ranked = false;
+        loop {
+            if tried == candidates.len() && !core::mem::replace(&mut all_ranked, true) {
+                self.rank_moves(state, node, context, first, &mut candidates);
+            }
+            if tried == candidates.len() {
+                break;
+            }
+            if tried < ordered || !self.marks.is_empty() {
+                bring_forward(&mut candidates, tried);
+            }
             let Candidate { mv, place, rank } = candidates[tried];
             let mark = self.mark(node, place).filter(|_| tried > 0);
             if let Some((word, id)) = mark {
@@ -290,13 +340,9 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
 
             // Until one move is known not to lose, none may be slighted.
             let is_late = tried > 1 && !is_loss(best) && !evaluator.is_noisy(rules, state, mv);
-            if let (true, Some(standing)) = (is_late, standing) {
-                let hope = standing + self.swing * (node.depth + 1);
-                if hope <= window.alpha || tried as i32 > 3 + node.depth * node.depth {
-                    self.guessed = true;
-                    best = best.max(hope.min(window.alpha));
-                    continue;
-                }
+            if is_late && let Some(hope) = outlook.futile(tried, node, window) {
+                best = best.max(hope);
+                continue;
             }
             let reduction = if is_late && rank != PUT_OFF { self.reduction(node.depth, tried, is_open) } else { 0 };
 
@@ -340,28 +386,28 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
         state: &R::State,
         node: Node,
         context: Context,
-        hint: u16,
+        first: Option<R::Move>,
         candidates: &mut R::List<Candidate<R::Move>>,
     ) {
         let Setting { rules, evaluator, .. } = self.setting;
         let Workspace { history, trail } = &*self.workspace;
         let killers = trail.plies[node.ply].killers;
+        let mut place = 0;
         let _ = rules.each_move(
             state,
             #[inline(always)]
             |mv| {
-                let place = u16::try_from(candidates.len()).unwrap_or(NO_PLACE);
                 let rank = estimate(evaluator.priority(rules, state, mv))
                     + rules.move_number(mv).map_or(0, |number| history.merit(context, number))
                     + KILLER_MERITS[0] * i32::from(killers[0] == Some(mv))
                     + KILLER_MERITS[1] * i32::from(killers[1] == Some(mv));
-                candidates.push(Candidate { mv, place, rank });
+                if Some(mv) != first {
+                    candidates.push(Candidate { mv, place, rank });
+                }
+                place = place.saturating_add(1);
                 ControlFlow::Continue(())
             },
         );
-        if let Some(first) = candidates.get_mut(usize::from(hint)) {
-            first.rank = i32::MAX;
-        }
     }
 
     /// The word in which threads announce a move, and what they write there.
@@ -400,53 +446,5 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
         for number in failures.iter().filter_map(|failure| rules.move_number(failure.mv)) {
             history.reward(context, number, -bonus);
         }
-    }
-
-    /// Past the horizon the mover may stand on the evaluation, or make a noisy move.
-    #[inline(always)]
-    fn quiescence(&mut self, state: &mut R::State, node: Node, window: Window) -> Result<i32, Stop> {
-        self.guessed = true;
-        let standing = self.evaluate(state, node.mover);
-        if standing >= window.beta { Ok(standing) } else { self.try_noisy_moves(state, node, window, standing) }
-    }
-
-    fn try_noisy_moves(
-        &mut self,
-        state: &mut R::State,
-        node: Node,
-        window: Window,
-        standing: i32,
-    ) -> Result<i32, Stop> {
-        let Setting { rules, evaluator, cpu, .. } = self.setting;
-        cpu.run(
-            #[inline(always)]
-            || {
-                let mut candidates = R::List::default();
-                let _ = rules.each_move(
-                    state,
-                    #[inline(always)]
-                    |mv| {
-                        if evaluator.is_noisy(rules, state, mv) {
-                            candidates.push(Candidate {
-                                mv,
-                                place: NO_PLACE,
-                                rank: evaluator.priority(rules, state, mv),
-                            });
-                        }
-                        ControlFlow::Continue(())
-                    },
-                );
-                let mut best = standing;
-                for next in 0..candidates.len() {
-                    bring_forward(&mut candidates, next);
-                    let window = Window { alpha: window.alpha.max(best), ..window };
-                    best = best.max(self.child(state, node, candidates[next].mv, node.depth - 1, window)?);
-                    if best >= window.beta {
-                        break;
-                    }
-                }
-                Ok(best)
-            },
-        )
     }
 }
