@@ -79,6 +79,9 @@ pub trait Solve<R: Rules> {
     /// Proves what `aim` asks, as far as `budget` allows.
     fn solve(&mut self, state: &R::State, aim: Aim, budget: &Budget<'_>) -> Solution<R::Move>;
 
+    /// Forgets what earlier calls proved, so that the next is repeatable under a budget.
+    fn clear(&mut self) {}
+
     /// Solves the position after a legal move, and gives the result for the player who made it, from before it.
     fn solve_move(&mut self, state: &R::State, mv: R::Move, aim: Aim, budget: &Budget<'_>) -> Solution<R::Move> {
         let rules = self.rules();

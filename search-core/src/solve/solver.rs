@@ -81,6 +81,10 @@ impl<R: Rules, K: Knowledge<R>> Solve<R> for Solver<R, K> {
         &self.rules
     }
 
+    fn clear(&mut self) {
+        Self::clear(self);
+    }
+
     fn solve(&mut self, state: &R::State, aim: Aim, budget: &Budget<'_>) -> Solution<R::Move> {
         if let Some(finished) = Solution::of_finished(&self.rules, state) {
             return finished;
