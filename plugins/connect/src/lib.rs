@@ -19,6 +19,7 @@
 
 extern crate alloc;
 
+mod evaluate;
 mod knowledge;
 mod lines;
 mod notation;
@@ -29,6 +30,7 @@ mod rules;
 mod shape;
 mod size;
 
+pub use evaluate::Prospects;
 pub use knowledge::{ThreatMap, Threats};
 pub use rules::{AnyConnect, Column, Connect, ConnectFour, State};
 pub use shape::{Board, Fixed, Shape, Variable};
