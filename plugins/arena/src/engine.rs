@@ -1,30 +1,62 @@
-//! Players that choose a move within a budget.
+//! What every player is asked, whatever it thinks with.
 
-use search_core::solve::{Aim, Solve};
-use search_core::{Budget, Rules};
+use std::time::Duration;
 
-/// Something that chooses moves.
+use search_core::alphabeta::{Phase, TimeControl};
+use search_core::{Budget, Rules, SystemClock};
+
+use crate::Result;
+
+/// Something that chooses moves. [`Players`](crate::Players) gives it a name on the command line.
 pub trait Engine<R: Rules> {
-    /// A legal move, however small the budget; `None` only if the game is over.
-    fn choose(&mut self, state: &R::State, budget: &Budget<'_>) -> Option<R::Move>;
+    /// A legal move, however small the budget, or `None` to resign. The game is never over when this is called.
+    ///
+    /// # Errors
+    /// If the engine has broken down, as an outside program may. That ends the command.
+    fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>>;
+
+    /// Forgets the last game and seeds any randomness, so that a game does not depend on those before it. It is called
+    /// before the first game too.
+    ///
+    /// # Errors
+    /// As for [`choose`](Self::choose).
+    fn new_game(&mut self, _seed: u64) -> Result {
+        Ok(())
+    }
 }
 
-/// Plays perfectly where the solver finishes, and otherwise takes short wins and avoids short losses.
-pub(crate) struct SolverEngine<R: Rules>(pub(crate) Box<dyn Solve<R>>);
+/// Named facts about a search, such as its depth and score.
+pub type Facts<'a> = &'a [(&'static str, serde_json::Value)];
 
-impl<R: Rules> Engine<R> for SolverEngine<R> {
-    fn choose(&mut self, state: &R::State, budget: &Budget<'_>) -> Option<R::Move> {
-        const LOOK_AHEAD: u32 = 8;
-        const LOOK_AHEAD_NODES: u64 = 200_000;
-        let mut meter = budget.start();
-        let nodes = budget.node_limit().map_or(LOOK_AHEAD_NODES, |nodes| nodes.min(LOOK_AHEAD_NODES));
-        let depth = budget.depth_limit().map_or(LOOK_AHEAD, |depth| depth.min(LOOK_AHEAD));
-        let near = self.0.solve(state, Aim::Distance, &budget.nodes(nodes).depth(depth));
-        if near.stopped.is_none() {
-            return near.best;
-        }
-        meter.add(near.nodes);
-        let far = self.0.solve(state, Aim::Distance, &meter.rest());
-        if far.bounds.lower >= near.bounds.lower { far.best } else { near.best }
+/// A request for one move.
+#[non_exhaustive]
+pub struct Turn<'a, R: Rules> {
+    /// The position, as the mover may [see](Rules::view) it.
+    pub state: &'a R::State,
+    /// An earlier position from which `moves` lead to `state`: the game's first, or `state` itself if the view hides
+    /// something.
+    pub start: &'a R::State,
+    /// The moves since `start`.
+    pub moves: &'a [R::Move],
+    /// The limits on this move. If there is a `clock`, there may be none.
+    pub budget: Budget<'a>,
+    /// The mover's game clock, if it has one.
+    pub clock: Option<TimeControl>,
+    /// Whoever wants to hear how the search is going. `best` prints each report, and adds the last to its JSON.
+    pub listener: Option<&'a dyn Fn(Facts<'_>)>,
+}
+
+impl<'a, R: Rules> Turn<'a, R> {
+    /// A request with no past, clock or listener.
+    pub fn new(state: &'a R::State, budget: Budget<'a>) -> Self {
+        Self { state, start: state, moves: &[], budget, clock: None, listener: None }
+    }
+
+    /// The budget, with an even share of any clock for one of about `moves_left` more moves by this player. For engines
+    /// that do not divide a clock themselves.
+    pub fn timed_budget(&self, moves_left: u32) -> Budget<'a> {
+        let Some(clock) = self.clock else { return self.budget };
+        let limit = self.budget.time_limit().map_or(Duration::MAX, |(limit, _)| limit);
+        self.budget.time(clock.share(moves_left, Phase::End).min(limit), &SystemClock)
     }
 }

@@ -1,11 +1,11 @@
 //! What the command line needs to know about a game.
 
+use search_core::alphabeta::Indifferent;
 use search_core::perft::perft;
 use search_core::solve::{Solve, Solver};
 use search_core::{Notation, Rules, Value};
 
-use crate::engine::SolverEngine;
-use crate::{Engine, Result, Verbs};
+use crate::{Players, Record, Result, Verbs};
 
 /// The positions of a [`Game`].
 pub type StateOf<G> = <<G as Game>::Rules as Rules>::State;
@@ -61,12 +61,27 @@ pub trait Game: Sized + Sync + 'static {
         Ok(Box::new(Solver::new(self.rules().clone(), memory)?))
     }
 
-    /// The player behind `best` and `play`.
+    /// Gives the game its players: by default `minimax` and `alphabeta`, with no evaluator.
+    fn add_players(players: &mut Players<Self>) {
+        players.evaluating::<Indifferent>();
+    }
+
+    /// Where a round of a match begins, for a game whose start is dealt or generated.
+    fn seeded_start(&self, _seed: u64) -> StateOf<Self> {
+        self.start()
+    }
+
+    /// How many random moves then make the rounds of a match differ.
+    fn random_plies(&self) -> u32 {
+        4
+    }
+
+    /// A game of a match as a file: its extension and its contents. By default, JSON with the moves as text.
     ///
     /// # Errors
-    /// If the memory cannot be had.
-    fn engine(&self, memory: usize) -> Result<Box<dyn Engine<Self::Rules>>> {
-        Ok(Box::new(SolverEngine(self.solver(memory)?)))
+    /// If the game's format cannot hold it.
+    fn write_record(&self, record: &Record<Self::Rules>) -> Result<(&'static str, Vec<u8>)> {
+        Ok(("json", record.to_json(self.rules()).into()))
     }
 
     /// An exact value as the game's own literature scores it, for `solve --scores`. By default, the payoff.

@@ -7,10 +7,12 @@ pub mod files;
 pub mod options;
 
 mod app;
+mod contest;
 mod engine;
 mod error;
 mod game;
 mod games;
+mod players;
 mod proofs;
 mod recast;
 mod units;
@@ -21,11 +23,13 @@ mod watch;
 pub use clap;
 
 pub use app::Arena;
-pub use engine::Engine;
+pub use contest::{Ending, Record};
+pub use engine::{Engine, Facts, Turn};
 pub use error::{Error, Result, exit_status, note};
 pub use game::{Game, MoveOf, StateOf};
+pub use players::{AlphaBetaEngine, Build, MinimaxEngine, Players, Settings};
 pub use proofs::report_check;
-pub use recast::Recast;
+pub use recast::{Recast, RecastEngine};
 pub use units::{Bytes, parse_count, parse_duration};
 pub use verb::{Verb, Verbs};
 pub use watch::Watch;

@@ -1,5 +1,6 @@
 //! Options that mean the same under every verb. Flatten them into a [`Verb`](crate::Verb).
 
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use clap::Args;
@@ -81,4 +82,18 @@ impl Memory {
     pub fn bytes(self) -> usize {
         self.memory.as_usize()
     }
+}
+
+/// Reads a number of threads, from 1 to 1,024.
+///
+/// # Errors
+/// If it is anything else, with the expected form.
+pub fn parse_threads(text: &str) -> Result<NonZeroUsize, String> {
+    let threads = text.trim().parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= 1024);
+    threads.ok_or_else(|| "expected a number of threads from 1 to 1024".into())
+}
+
+pub(crate) fn parse_games(text: &str) -> Result<u64, String> {
+    let games = parse_count(text).ok().filter(|games| (1..=1_000_000_000).contains(games));
+    games.ok_or_else(|| "expected a number of games from 1 to 1000M".into())
 }

@@ -3,6 +3,8 @@
 use search_core::solve::{Aim, Solution, Solve};
 use search_core::{Budget, Rules};
 
+use crate::{Engine, Result, Turn};
+
 /// Makes a solver for the rules `Fast` serve the rules `R` of the same game, by converting each root.
 pub struct Recast<R: Rules, Fast: Rules, S> {
     rules: R,
@@ -22,8 +24,37 @@ impl<R: Rules, Fast: Rules<Move = R::Move>, S: Solve<Fast>> Solve<R> for Recast<
         &self.rules
     }
 
+    fn clear(&mut self) {
+        self.solver.clear();
+    }
+
     fn solve(&mut self, state: &R::State, aim: Aim, budget: &Budget<'_>) -> Solution<R::Move> {
         let state = (self.convert)(self.solver.rules(), state);
         self.solver.solve(&state, aim, budget)
+    }
+}
+
+/// Makes an engine for the rules `Fast` serve the rules `R` of the same game, by converting each turn.
+pub struct RecastEngine<R: Rules, Fast: Rules, E> {
+    engine: E,
+    convert: fn(&R::State) -> Fast::State,
+}
+
+impl<R: Rules, Fast: Rules<Move = R::Move>, E: Engine<Fast>> RecastEngine<R, Fast, E> {
+    /// `engine`, taking positions through `convert`.
+    pub fn new(engine: E, convert: fn(&R::State) -> Fast::State) -> Self {
+        Self { engine, convert }
+    }
+}
+
+impl<R: Rules, Fast: Rules<Move = R::Move>, E: Engine<Fast>> Engine<R> for RecastEngine<R, Fast, E> {
+    fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
+        let &Turn { state, start, moves, budget, clock, listener } = turn;
+        let (state, start) = (&(self.convert)(state), &(self.convert)(start));
+        self.engine.choose(&Turn { state, start, moves, budget, clock, listener })
+    }
+
+    fn new_game(&mut self, seed: u64) -> Result {
+        self.engine.new_game(seed)
     }
 }

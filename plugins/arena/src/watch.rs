@@ -54,6 +54,11 @@ impl Watch {
         &INTERRUPTED
     }
 
+    /// Runs `print` with the progress line out of its way.
+    pub fn suspend(&self, print: impl FnOnce()) {
+        self.bar.suspend(print);
+    }
+
     /// Clears the progress line.
     ///
     /// # Errors

@@ -3,10 +3,12 @@
 use search_core::perft::perft;
 use search_core::solve::{Solve, Solver};
 use search_core::{Player, Value};
-use search_core_connect::{AnyConnect, Connect, Shape, Size, Task, Threats};
+use search_core_connect::{AnyConnect, Connect, ConnectFour, Prospects, Shape, Size, Task, Threats, Variable};
 use serde_json::json;
 
-use crate::{Error, Game, Recast, Result, StateOf};
+use crate::{
+    AlphaBetaEngine, Engine, Error, Game, MinimaxEngine, Players, Recast, RecastEngine, Result, Settings, StateOf,
+};
 
 pub(super) struct ConnectN(AnyConnect);
 
@@ -49,6 +51,12 @@ impl Game for ConnectN {
 
     fn solver(&self, memory: usize) -> Result<Box<dyn Solve<AnyConnect>>> {
         self.0.size().with_fastest(NewSolver { memory })
+    }
+
+    fn add_players(players: &mut Players<Self>) {
+        let minimax: crate::Build<Self> =
+            |game, settings| Ok(Box::new(MinimaxEngine::new(game.0, Prospects::new(&game.0), settings)?));
+        players.searching(minimax, Self::alphabeta).solving_first();
     }
 
     fn score(&self, state: &StateOf<Self>, value: Value) -> i32 {
@@ -98,6 +106,23 @@ impl Game for ConnectN {
             svg += &format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"20\" fill=\"{colour}\"/>\n");
         }
         Some(svg + "</svg>\n")
+    }
+}
+
+impl ConnectN {
+    /// Fewer shapes than the solver has, since each is another copy of the search.
+    fn alphabeta(&self, settings: &mut Settings) -> Result<Box<dyn Engine<AnyConnect>>> {
+        fn on<S: Shape>(rules: Connect<S>, settings: &mut Settings) -> Result<Box<dyn Engine<AnyConnect>>> {
+            let engine = AlphaBetaEngine::new(rules, Prospects::new(&rules), settings)?;
+            Ok(Box::new(RecastEngine::<AnyConnect, Connect<S>, _>::new(engine, |state| state.resize())))
+        }
+        if self.0.size() == ConnectFour::default().size() {
+            on(ConnectFour::default(), settings)
+        } else if let Some(shape) = Variable::<u128>::new(self.0.size()) {
+            on(Connect::new(shape), settings)
+        } else {
+            on(self.0, settings)
+        }
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod best;
 mod check;
+mod matches;
 mod perft;
 mod play;
 mod show;
 mod solve;
+mod tune;
 
 use search_core::{Notation, Player};
 
@@ -20,6 +22,8 @@ impl Verbs {
             .add::<best::Best<G>>()
             .add::<show::Show<G>>()
             .add::<play::Play<G>>()
+            .add::<matches::Match<G>>()
+            .add::<tune::Tune<G>>()
     }
 }
 

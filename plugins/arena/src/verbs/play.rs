@@ -1,6 +1,7 @@
 //! `play`: a game in the terminal.
 
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::Duration;
 
@@ -8,8 +9,9 @@ use search_core::{Notation, Player, Rules};
 
 use super::status;
 use crate::files::Lines;
-use crate::options::{Limits, Memory, Setup};
-use crate::{Engine, Error, Game, MoveOf, Result, StateOf, Verb, Watch};
+use crate::options::{Limits, Memory, Setup, parse_threads};
+use crate::players::{Contestant, Course, Defaults, Spec};
+use crate::{Error, Game, MoveOf, Players, Result, StateOf, Verb, Watch};
 
 const HELP: &str = "Type a move, or `moves` to list them, `hint`, `undo`, or `:q` to quit.";
 /// Where positions can recur, two engines might never finish.
@@ -19,13 +21,18 @@ const PLY_CAP: usize = 1000;
 pub(super) struct Play<G: Game> {
     #[command(flatten)]
     setup: Setup<G>,
-    /// Who sits in each seat, in turn order [default: a human, then engines]
-    #[arg(value_name = "PLAYER", value_parser = ["human", "engine"])]
-    seats: Vec<String>,
+    #[arg(value_name = "PLAYER", help = Players::<G>::help("Who sits in each seat [default: human, then engine]: human, or a player"))]
+    seats: Vec<Spec>,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
     memory: Memory,
+    /// Threads for each engine to search on
+    #[arg(long, default_value = "1", value_parser = parse_threads)]
+    threads: NonZeroUsize,
+    /// Seeds players that use chance
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
 }
 
 impl<G: Game> Verb for Play<G> {
@@ -42,17 +49,23 @@ impl<G: Game> Verb for Play<G> {
                 self.seats.len()
             )));
         }
-        // Seats left unnamed go to engines, unless that would leave nobody to type.
-        let mut is_human: Vec<bool> = self.seats.iter().map(|seat| seat == "human").collect();
-        while is_human.len() < players {
-            is_human.push(!is_human.contains(&true));
+        let limits = self.limits.or_time(Duration::from_secs(1));
+        let defaults = Defaults { limits, memory: self.memory.bytes(), threads: self.threads };
+        let mut seats: Vec<Option<Contestant<G>>> = Vec::new();
+        for seat in 0..players {
+            // Seats left unnamed go to engines, unless that would leave nobody to type.
+            let unnamed = Spec::named(if seats.iter().any(Option::is_none) { "engine" } else { "human" });
+            let spec = self.seats.get(seat).unwrap_or(&unnamed);
+            let seed = self.seed.wrapping_add(seat as u64);
+            seats.push((spec.name != "human").then(|| Contestant::ready(&game, spec, defaults, seed)).transpose()?);
         }
         let mut table = Table {
-            engine: game.engine(self.memory.bytes())?,
-            limits: self.limits.or_time(Duration::from_secs(1)),
+            seats,
+            adviser: None,
+            defaults,
             input: Lines::open(Path::new("-"))?,
             game: &game,
-            is_human,
+            start: state.clone(),
             state,
             history: Vec::new(),
             out,
@@ -63,9 +76,12 @@ impl<G: Game> Verb for Play<G> {
 
 struct Table<'a, G: Game> {
     game: &'a G,
-    engine: Box<dyn Engine<G::Rules>>,
-    limits: Limits,
-    is_human: Vec<bool>,
+    /// `None` is a human.
+    seats: Vec<Option<Contestant<G>>>,
+    /// Who gives hints, once one has been asked for.
+    adviser: Option<Contestant<G>>,
+    defaults: Defaults,
+    start: StateOf<G>,
     state: StateOf<G>,
     /// Each move made, with the position before it.
     history: Vec<(StateOf<G>, MoveOf<G>)>,
@@ -82,7 +98,7 @@ enum Action<M> {
 impl<G: Game> Table<'_, G> {
     fn play(&mut self) -> Result {
         let rules = self.game.rules();
-        let has_human = self.is_human.contains(&true);
+        let has_human = self.seats.iter().any(Option::is_none);
         if has_human {
             writeln!(self.out, "{HELP}")?;
         }
@@ -95,7 +111,7 @@ impl<G: Game> Table<'_, G> {
                 writeln!(self.out, "\n{}\nStopped undecided after {PLY_CAP} plies.", rules.diagram(&self.state))?;
                 break Ok(());
             }
-            let action = if self.is_human[mover.index()] { self.ask(mover) } else { self.announce(mover) };
+            let action = if self.seats[mover.index()].is_none() { self.ask(mover) } else { self.announce(mover) };
             match action {
                 Ok(Action::Move(mv)) => {
                     let next = rules.after(&self.state, mv);
@@ -115,17 +131,30 @@ impl<G: Game> Table<'_, G> {
         ending
     }
 
-    fn think(&mut self, mover: Player) -> Result<MoveOf<G>> {
+    /// The choice of the seat's engine, or for a human that of the adviser. `None` is a resignation.
+    fn think(&mut self, mover: Player) -> Result<Option<MoveOf<G>>> {
+        let player = match (&mut self.seats[mover.index()], &mut self.adviser) {
+            (Some(player), _) | (None, Some(player)) => player,
+            (None, adviser) => adviser.insert(Contestant::ready(self.game, &Spec::named("engine"), self.defaults, 0)?),
+        };
+        let moves: Vec<_> = self.history.iter().map(|&(_, mv)| mv).collect();
+        let course = Course { start: &self.start, moves: &moves, state: &self.state };
         let watch = Watch::new("thinking");
-        let chosen =
-            self.engine.choose(&self.game.rules().view(&self.state, mover), &self.limits.apply(watch.budget()));
-        watch.finish()?;
-        chosen.ok_or_else(|| Error::input("the game is not over, but it has no legal move"))
+        let chosen = player.choose(self.game.rules(), &course, watch.budget(), None);
+        player.press_clock();
+        watch.finish().and(chosen)
     }
 
     fn announce(&mut self, mover: Player) -> Result<Action<MoveOf<G>>> {
-        let (rules, mv) = (self.game.rules(), self.think(mover)?);
-        writeln!(self.out, "{} plays {}.", rules.player_name(mover), rules.move_text(mv))?;
+        let (rules, name) = (self.game.rules(), self.game.rules().player_name(mover));
+        let Some(mv) = self.think(mover)? else {
+            writeln!(self.out, "{name} resigns.")?;
+            return Ok(Action::Quit);
+        };
+        if !rules.is_legal(&self.state, mv) {
+            return Err(Error::input(format_args!("{name} chose {}, which is not legal", rules.move_text(mv))));
+        }
+        writeln!(self.out, "{name} plays {}.", rules.move_text(mv))?;
         Ok(Action::Move(mv))
     }
 
@@ -147,7 +176,9 @@ impl<G: Game> Table<'_, G> {
                 "q" | "quit" | "exit" => return Ok(Action::Quit),
                 "u" | "undo" if self.undo() => return Ok(Action::Undone),
                 "u" | "undo" => "There is no move of yours to undo.".into(),
-                "h" | "hint" => format!("Hint: {}", rules.move_text(self.think(mover)?)),
+                "h" | "hint" => {
+                    format!("Hint: {}", self.think(mover)?.map_or("resign".into(), |mv| rules.move_text(mv)))
+                }
                 "moves" => rules.moves(&self.state).iter().map(|&mv| rules.move_text(mv)).collect::<Vec<_>>().join(" "),
                 "" | "?" | "help" => HELP.into(),
                 _ => format!("{fault}. Try again."),
@@ -158,7 +189,7 @@ impl<G: Game> Table<'_, G> {
 
     /// Goes back to before the last move that a human made, if there was one.
     fn undo(&mut self) -> bool {
-        let by_human = |state| self.is_human[self.game.rules().side_to_move(state).index()];
+        let by_human = |state| self.seats[self.game.rules().side_to_move(state).index()].is_none();
         let Some(last) = self.history.iter().rposition(|(state, _)| by_human(state)) else { return false };
         self.state = self.history[last].0.clone();
         self.history.truncate(last);

@@ -1,0 +1,94 @@
+//! Playing games between players: what `match` and `tune` share.
+
+mod openings;
+mod pool;
+pub(crate) mod rating;
+mod record;
+pub(crate) mod standings;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use search_core::hash::hash_of;
+use search_core::{Budget, Player, Rules};
+
+pub(crate) use openings::{Openings, Schedule};
+pub(crate) use pool::in_order;
+pub use record::{Ending, Record};
+
+use crate::players::{Contestant, Course};
+use crate::{Error, Game, Result};
+
+/// Plays the games of one schedule.
+pub(crate) struct Referee<'a, G: Game> {
+    pub game: &'a G,
+    pub openings: Openings<G>,
+    /// Set by Ctrl-C.
+    pub stop: &'a AtomicBool,
+}
+
+/// A finished game, seen by player and not by seat.
+pub(crate) struct Played<R: Rules> {
+    pub record: Record<R>,
+    /// The player in each seat, as an index into the line-up.
+    pub seating: Vec<usize>,
+    /// The moves that each seat chose, and the time that they took.
+    pub thinking: Vec<(u64, Duration)>,
+}
+
+impl<G: Game> Referee<'_, G> {
+    pub(crate) fn seats(&self) -> u64 {
+        self.game.rules().players().into()
+    }
+
+    /// Plays game `index`, counted from 0, with one player a seat. A round is one opening played once for each seat,
+    /// with everybody moving up a seat each time.
+    pub(crate) fn play(&self, line_up: &mut [Contestant<G>], index: u64) -> Result<Played<G::Rules>> {
+        let rules = self.game.rules();
+        let (seats, rotation) = (line_up.len(), (index % self.seats()) as usize);
+        let seating: Vec<usize> = (0..seats).map(|seat| (seat + seats - rotation) % seats).collect();
+        let mut record = self.openings.begin(self.game, index / self.seats());
+        record.number = index + 1;
+        record.players = seating.iter().map(|&player| line_up[player].name.clone()).collect();
+        for (player, contestant) in line_up.iter_mut().enumerate() {
+            contestant.new_game(hash_of(&(record.seed, rotation, player)))?;
+        }
+
+        let mut thinking = vec![(0, Duration::ZERO); seats];
+        record.ending = loop {
+            let Some(mover) = rules.turn(&record.end) else { break Ending::Finished };
+            if record.moves.len() >= self.openings.max_plies {
+                break Ending::PlyCap;
+            }
+            let contestant = &mut line_up[seating[mover.index()]];
+            let course = Course { start: &record.start, moves: &record.moves, state: &record.end };
+            let chosen = contestant.choose(rules, &course, Budget::unlimited().stop_flag(self.stop), None);
+            if self.stop.load(Ordering::Relaxed) {
+                return Err(Error::Interrupted);
+            }
+            let (moves, time) = &mut thinking[mover.index()];
+            (*moves, *time) = (*moves + 1, *time + contestant.thought);
+            match chosen? {
+                None => break Ending::Resigned(mover),
+                Some(_) if !contestant.press_clock() => break Ending::OutOfTime(mover),
+                Some(mv) if rules.try_play(&mut record.end, mv).is_err() => break Ending::IllegalMove(mover),
+                Some(mv) => record.moves.push(mv),
+            }
+        };
+        let payoff = |who: Player| match record.ending.loser() {
+            Some(loser) if loser == who => -1,
+            Some(_) => 1,
+            None if record.ending == Ending::PlyCap => 0,
+            None => rules.payoff(&record.end, who),
+        };
+        record.payoffs = (0..rules.players()).map(Player::new).map(payoff).collect();
+        Ok(Played { record, seating, thinking })
+    }
+}
+
+/// A bar on standard error, if that is a terminal.
+pub(crate) fn progress_bar(games: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {eta} left {msg} (Ctrl-C stops)");
+    ProgressBar::new(games).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}

@@ -1,0 +1,82 @@
+//! A game that has been played.
+
+use search_core::{Notation, Player, Rules};
+use serde_json::json;
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The rules say that it is over.
+    Finished,
+    /// It reached the match's limit on plies, and is a draw.
+    PlyCap,
+    /// This seat gave up.
+    Resigned(Player),
+    /// This seat overran its clock.
+    OutOfTime(Player),
+    /// This seat chose a move that the rules forbid.
+    IllegalMove(Player),
+}
+
+impl Ending {
+    /// The seat that lost other than on the board.
+    pub fn loser(self) -> Option<Player> {
+        match self {
+            Self::Finished | Self::PlyCap => None,
+            Self::Resigned(who) | Self::OutOfTime(who) | Self::IllegalMove(who) => Some(who),
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Finished => "finished",
+            Self::PlyCap => "ply cap",
+            Self::Resigned(_) => "resigned",
+            Self::OutOfTime(_) => "out of time",
+            Self::IllegalMove(_) => "illegal move",
+        }
+    }
+}
+
+/// One game of a match, for [`Game::write_record`](crate::Game::write_record).
+#[non_exhaustive]
+pub struct Record<R: Rules> {
+    /// Its place in the match, from 1.
+    pub number: u64,
+    /// The seed of its opening, which the games of a round share.
+    pub seed: u64,
+    /// The player in each seat, as typed.
+    pub players: Vec<String>,
+    /// The position before any move.
+    pub start: R::State,
+    /// Every move, the random ones of the opening included.
+    pub moves: Vec<R::Move>,
+    /// The position after them.
+    pub end: R::State,
+    /// Why there were no more.
+    pub ending: Ending,
+    /// What each seat got. After a loss off the board, the loser has -1 and the others 1.
+    pub payoffs: Vec<i32>,
+    /// `start` as it was typed, for games that cannot write a position.
+    pub(super) start_text: Option<String>,
+}
+
+impl<R: Notation> Record<R> {
+    pub(crate) fn to_json(&self, rules: &R) -> String {
+        let identity = rules.identity();
+        let record = json!({
+            "game": identity.name,
+            "parameters": identity.parameters,
+            "number": self.number,
+            "seed": self.seed,
+            "players": self.players,
+            "start": rules.position_text(&self.start).or_else(|| self.start_text.clone()),
+            "moves": self.moves.iter().map(|&mv| rules.move_text(mv)).collect::<Vec<_>>(),
+            "end": rules.position_text(&self.end),
+            "ending": self.ending.name(),
+            "payoffs": self.payoffs,
+        });
+        format!("{record}\n")
+    }
+}

@@ -1,0 +1,155 @@
+//! The core's searches as players.
+
+use std::num::NonZeroUsize;
+
+use search_core::alphabeta::{AlphaBeta, Evaluator, Options, Report, Request, minimax};
+use search_core::{Notation, Random, Rules, Stop, SystemClock};
+use serde_json::json;
+
+use super::Settings;
+use crate::{Engine, Error, Result, Turn};
+
+pub(super) struct RandomEngine<R> {
+    rules: R,
+    random: Random,
+}
+
+impl<R> RandomEngine<R> {
+    pub(super) fn new(rules: R) -> Self {
+        Self { rules, random: Random::new(0) }
+    }
+}
+
+impl<R: Rules> Engine<R> for RandomEngine<R> {
+    fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
+        Ok(self.random.pick(&self.rules.moves(turn.state)).copied())
+    }
+
+    fn new_game(&mut self, seed: u64) -> Result {
+        self.random = Random::new(seed);
+        Ok(())
+    }
+}
+
+/// `evaluator` with the weights that the settings ask for, for a game that the searches can play.
+fn prepare<R: Rules, E: Evaluator<R>>(rules: &R, mut evaluator: E, settings: &mut Settings) -> Result<E> {
+    if rules.players() != 2 {
+        return Err(Error::input(Stop::Unsupported));
+    }
+    if !evaluator.weights().is_empty() {
+        for (index, weight) in settings.weights(evaluator.weights())?.into_iter().enumerate() {
+            evaluator.set_weight(index, weight.value());
+        }
+    }
+    Ok(evaluator)
+}
+
+fn tell<R: Rules>(turn: &Turn<'_, R>, report: &Report<R::Move>, move_text: impl Fn(R::Move) -> String) {
+    let Some(listener) = turn.listener else { return };
+    listener(&[
+        ("depth", json!(report.depth)),
+        ("score", json!(report.score.to_string())),
+        ("nodes", json!(report.nodes)),
+        ("hit_rate", json!((report.hit_rate() * 1000.0).round() / 1000.0)),
+        ("line", report.line.iter().map(|&mv| move_text(mv)).collect()),
+    ]);
+}
+
+/// Plain [`minimax`] as a player. It takes the evaluator's [weights](Settings::weights) as settings.
+pub struct MinimaxEngine<R, E> {
+    rules: R,
+    evaluator: E,
+}
+
+impl<R: Rules, E: Evaluator<R>> MinimaxEngine<R, E> {
+    /// The player that `settings` ask for.
+    ///
+    /// # Errors
+    /// If a setting is wrong, or the game is not for two.
+    pub fn new(rules: R, evaluator: E, settings: &mut Settings) -> Result<Self> {
+        Ok(Self { evaluator: prepare(&rules, evaluator, settings)?, rules })
+    }
+}
+
+impl<R: Rules, E: Evaluator<R>> Engine<R> for MinimaxEngine<R, E> {
+    fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
+        let budget = turn.timed_budget(self.evaluator.moves_left(&self.rules, turn.state));
+        let report = minimax(&self.rules, &self.evaluator, turn.state, &budget);
+        if let Some(listener) = turn.listener {
+            let score = report.score.to_string();
+            listener(&[("depth", json!(report.depth)), ("score", json!(score)), ("nodes", json!(report.nodes))]);
+        }
+        Ok(report.best)
+    }
+}
+
+/// [`AlphaBeta`] as a player. It takes the evaluator's [weights](Settings::weights) as settings, and each of its
+/// [`Options`] in lower case, such as `futility=off`. `sound=on` turns all the unsound ones off.
+pub struct AlphaBetaEngine<R: Rules, E> {
+    search: AlphaBeta<R, E>,
+    threads: NonZeroUsize,
+    is_fresh: bool,
+}
+
+const SWITCHES: [(&str, Options); 5] = [
+    ("reductions", Options::REDUCTIONS),
+    ("futility", Options::FUTILITY),
+    ("quiescence", Options::QUIESCENCE),
+    ("repetition", Options::REPETITION),
+    ("deeper_cutoffs", Options::DEEPER_CUTOFFS),
+];
+
+impl<R: Rules, E> AlphaBetaEngine<R, E> {
+    pub(super) const ABOUT: &str =
+        "the playing engine; weights=FILE, sound=on, and reductions, futility, quiescence or repetition=off";
+}
+
+impl<R: Rules, E: Evaluator<R>> AlphaBetaEngine<R, E> {
+    /// The player that `settings` ask for.
+    ///
+    /// # Errors
+    /// If a setting is wrong, the game is not for two, or the memory cannot be had.
+    pub fn new(rules: R, evaluator: E, settings: &mut Settings) -> Result<Self> {
+        let mut options = if settings.switch("sound")? == Some(true) { Options::SOUND } else { Options::default() };
+        for (key, option) in SWITCHES {
+            if let Some(on) = settings.switch(key)? {
+                options.set(option, on);
+            }
+        }
+        let evaluator = prepare(&rules, evaluator, settings)?;
+        let search = AlphaBeta::new(rules, evaluator, settings.memory())?.with_options(options);
+        Ok(Self { search, threads: settings.threads(), is_fresh: true })
+    }
+}
+
+impl<R, E> Engine<R> for AlphaBetaEngine<R, E>
+where
+    R: Notation<State: Sync, Move: Send> + Clone + Sync,
+    E: Evaluator<R> + Sync,
+{
+    fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
+        let rules = self.search.rules().clone();
+        let mut earlier = Vec::new();
+        if rules.can_repeat() {
+            let mut state = turn.start.clone();
+            for &mv in turn.moves {
+                earlier.push(rules.hash(&state));
+                rules.play(&mut state, mv);
+            }
+        }
+        let mut listener = |report: &Report<R::Move>| tell(turn, report, |mv| rules.move_text(mv));
+        let mut request = Request::new(turn.state, &turn.budget).after(&earlier).on_depth(&mut listener);
+        if let Some(control) = turn.clock {
+            request = request.on_clock(control, &SystemClock);
+        }
+        self.is_fresh = false;
+        Ok(self.search.run_parallel(request, self.threads).best)
+    }
+
+    fn new_game(&mut self, _seed: u64) -> Result {
+        if !std::mem::replace(&mut self.is_fresh, true) {
+            self.search.clear();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,120 @@
+//! The settings of one player.
+
+use std::fmt::Display;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use search_core::ParseError;
+use search_core::alphabeta::Weight;
+
+use super::{Defaults, GameClock, Spec, weights};
+use crate::options::{Limits, parse_threads};
+use crate::{Bytes, Error, Result, parse_count, parse_duration};
+
+/// What follows the colon in `alphabeta:time=100ms,threads=2`. A player takes the settings that it knows, and any that
+/// is left over is an error which lists them. Limits and the clock reach it in each [`Turn`](crate::Turn).
+#[derive(Debug)]
+pub struct Settings {
+    unread: Vec<(String, String)>,
+    known: Vec<&'static str>,
+    pub(super) memory: usize,
+    threads: NonZeroUsize,
+    pub(crate) limits: Limits,
+    pub(crate) clock: Option<GameClock>,
+    /// The player's weights with the values that it was given, for `tune`.
+    pub(crate) weights: Vec<Weight>,
+}
+
+impl Settings {
+    pub(super) fn new(spec: &Spec, Defaults { limits, memory, threads }: Defaults) -> Result<Self> {
+        let (unread, known, weights) = (spec.settings.clone(), Vec::new(), Vec::new());
+        let mut settings = Self { unread, known, memory, threads, limits, clock: None, weights };
+        let own = Limits {
+            time: settings.take("time", parse_duration)?,
+            nodes: settings.take("nodes", parse_count)?,
+            depth: settings.take("depth", |text| text.parse().or(Err("expected a number of plies")))?,
+        };
+        settings.clock = settings.take("clock", str::parse)?;
+        if own != Limits::default() || settings.clock.is_some() {
+            settings.limits = own;
+        }
+        settings.memory = settings.take("memory", str::parse)?.map_or(memory, Bytes::as_usize);
+        settings.threads = settings.take("threads", parse_threads)?.unwrap_or(threads);
+        Ok(settings)
+    }
+
+    /// The bytes that the player may use.
+    pub fn memory(&self) -> usize {
+        self.memory
+    }
+
+    /// The threads that the player may use.
+    pub fn threads(&self) -> NonZeroUsize {
+        self.threads
+    }
+
+    /// The setting `key` as `parse` reads it, if it was given. `str::parse` serves for most types.
+    ///
+    /// # Errors
+    /// If `parse` fails, with its message.
+    pub fn take<T, E: Display>(
+        &mut self,
+        key: &'static str,
+        parse: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<Option<T>> {
+        if !self.known.contains(&key) {
+            self.known.push(key);
+        }
+        let Some(place) = self.unread.iter().position(|(given, _)| given == key) else { return Ok(None) };
+        let (_, value) = self.unread.remove(place);
+        parse(&value)
+            .map(Some)
+            .map_err(|cause| Error::at(format_args!("{key} is {}", ParseError::quote(&value)), cause))
+    }
+
+    /// The setting `key` as `on` or `off`, if it was given.
+    ///
+    /// # Errors
+    /// If it is neither.
+    pub fn switch(&mut self, key: &'static str) -> Result<Option<bool>> {
+        self.take(key, |text| match text.to_lowercase().as_str() {
+            "on" | "true" | "yes" | "1" => Ok(true),
+            "off" | "false" | "no" | "0" => Ok(false),
+            _ => Err("expected on or off"),
+        })
+    }
+
+    /// Takes the setting `key` only if it is the word `value`, and says whether it was.
+    pub fn take_word(&mut self, key: &str, value: &str) -> bool {
+        let place = self.unread.iter().position(|given| given.0 == key && given.1.eq_ignore_ascii_case(value));
+        place.map(|place| self.unread.remove(place)).is_some()
+    }
+
+    /// `defaults`, changed by the file in `weights=FILE` and then by settings with the weights' own names. A player
+    /// that gets its numbers from here can be tuned by `tune`.
+    ///
+    /// # Errors
+    /// If the file cannot be read or names another weight, or a value is no whole number within [`Weight::MAX`].
+    pub fn weights(&mut self, defaults: &[Weight]) -> Result<Vec<Weight>> {
+        let mut chosen = defaults.to_vec();
+        if let Some(path) = self.take("weights", str::parse::<String>)? {
+            weights::read(Path::new(&path), &mut chosen)?;
+        }
+        for weight in &mut chosen {
+            if let Some(value) = self.take(weight.name(), weights::parse_value)? {
+                *weight = weight.with_value(value);
+            }
+        }
+        self.weights.clone_from(&chosen);
+        Ok(chosen)
+    }
+
+    pub(super) fn refuse_unread(&self) -> Result {
+        let Some((key, _)) = self.unread.first() else { return Ok(()) };
+        Err(Error::input(format_args!(
+            "it has no setting {}; expected {}",
+            ParseError::quote(key),
+            self.known.join(", ")
+        )))
+    }
+}

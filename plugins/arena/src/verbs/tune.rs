@@ -1,0 +1,205 @@
+//! `tune`: fit a player's weights by self-play.
+//!
+//! The method is SPSA. Each round nudges every weight a step up or down at random, plays that player against its
+//! mirror image, and moves all the weights a little towards the winner.
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use search_core::alphabeta::Weight;
+use search_core::hash::hash_of;
+use search_core::{ParseError, Rules};
+
+use crate::contest::standings::points;
+use crate::contest::{Referee, Schedule, in_order, progress_bar};
+use crate::options::{Limits, parse_games};
+use crate::players::{Contestant, Defaults, Spec};
+use crate::{Bytes, Error, Game, Players, Result, Verb, Watch, files};
+
+/// Rounds between updates. It is fixed so that the result does not depend on the threads.
+const BATCH: u64 = 16;
+const USUAL_NODES: u64 = 2000;
+
+#[derive(clap::Args)]
+pub(super) struct Tune<G: Game> {
+    #[arg(default_value = "engine", help = Players::<G>::help("The player to tune, with the weights to start from"))]
+    player: Spec,
+    /// Games to play; a few hundred for each weight is a start
+    #[arg(long, value_name = "N", default_value = "10000", value_parser = parse_games)]
+    games: u64,
+    /// Tune only these weights
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    only: Vec<String>,
+    /// How many of its steps a weight moves when one side wins a whole round. It falls to a fifth by the end
+    #[arg(long, default_value = "0.1", value_parser = parse_rate)]
+    rate: f64,
+    /// Write the weights to this file too, for weights=FILE
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    schedule: Schedule<G>,
+    #[command(flatten)]
+    limits: Limits,
+    /// Memory for each player's table
+    #[arg(long, value_name = "SIZE", default_value = "256KiB")]
+    memory: Bytes,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn parse_rate(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|rate| (1e-6..=10.0).contains(rate)).ok_or("expected a number above 0 and up to 10")
+}
+
+impl<G: Game> Verb for Tune<G> {
+    const NAME: &'static str = "tune";
+    const ABOUT: &'static str = "Fit a player's weights by self-play, at 2000 nodes a move unless given another limit";
+    const EXAMPLE: &'static str = "--games 2000 --out weights.txt";
+
+    fn run(self, out: &mut dyn Write) -> Result {
+        let (threads, seed) = (self.schedule.threads, self.schedule.seed);
+        let (game, openings) = self.schedule.open()?;
+        if game.rules().players() < 2 {
+            return Err(Error::input("tuning needs a game of two or more seats"));
+        }
+        let limits = if self.limits == Limits::default() {
+            Limits { nodes: Some(USUAL_NODES), ..self.limits }
+        } else {
+            self.limits
+        };
+        let defaults = Defaults { limits, memory: self.memory.as_usize(), threads: NonZeroUsize::MIN };
+        let mut fit = Fit::new(Contestant::new(&game, &self.player, defaults)?.settings.weights, &self.only, seed)?;
+
+        let watch = Watch::new("tuning");
+        let referee = Referee { game: &game, openings, stop: watch.stop_flag() };
+        let rounds = self.games.div_ceil(referee.seats());
+        let bar = progress_bar(rounds * referee.seats());
+        let ending = (0..rounds).step_by(BATCH as usize).try_for_each(|first| {
+            let mut leads = Vec::new();
+            let play = |_: &mut (), round| {
+                let sides = [1.0, -1.0].map(|side| fit.nudged(&self.player, round, side));
+                lead(&referee, &sides, defaults, round)
+            };
+            in_order(
+                first..rounds.min(first + BATCH),
+                threads,
+                || Ok(()),
+                play,
+                |lead| {
+                    leads.push(lead);
+                    bar.inc(referee.seats());
+                    Ok(ControlFlow::Continue(()))
+                },
+            )?;
+            for (round, lead) in (first..).zip(leads) {
+                fit.learn(round, lead, self.rate, round as f64 / rounds as f64);
+            }
+            Ok(())
+        });
+        bar.finish_and_clear();
+
+        // However tuning stops, what it has learnt is not lost.
+        let weights = fit.result();
+        let text: String = weights.iter().map(|weight| format!("{}\t{}\n", weight.name(), weight.value())).collect();
+        let saved = self.out.map_or(Ok(()), |path| files::write(&path, &text));
+        if self.json {
+            let fields = weights.iter().map(|weight| (weight.name().into(), weight.value().into())).collect();
+            writeln!(out, "{}", serde_json::Value::Object(fields))?;
+        } else {
+            write!(out, "{text}")?;
+        }
+        saved.and(ending)
+    }
+}
+
+/// Plays a round with the two sides in alternate seats, and gives the first one's lead, from -1 to 1.
+fn lead<G: Game>(referee: &Referee<'_, G>, sides: &[Spec; 2], defaults: Defaults, round: u64) -> Result<f64> {
+    let seats = referee.seats();
+    let contestant = |player| Contestant::new(referee.game, &sides[player as usize % 2], defaults);
+    let mut line_up = (0..seats).map(contestant).collect::<Result<Vec<_>>>()?;
+    let mut totals = [0.0; 2];
+    for index in round * seats..(round + 1) * seats {
+        let played = referee.play(&mut line_up, index)?;
+        for (seat, player) in played.seating.into_iter().enumerate() {
+            totals[player % 2] += points(&played.record.payoffs, seat);
+        }
+    }
+    Ok((totals[0] / seats.div_ceil(2) as f64 - totals[1] / (seats / 2) as f64) / seats as f64)
+}
+
+/// The weights as they are being fitted.
+struct Fit {
+    terms: Vec<Term>,
+    seed: u64,
+    averaged_rounds: f64,
+}
+
+struct Term {
+    weight: Weight,
+    /// Zero for a weight that is left alone.
+    step: f64,
+    value: f64,
+    /// The sum of `value` over the last third of the rounds, whose mean is less noisy than the last of them.
+    sum: f64,
+}
+
+impl Fit {
+    fn new(weights: Vec<Weight>, only: &[String], seed: u64) -> Result<Self> {
+        let names: Vec<_> = weights.iter().map(Weight::name).collect();
+        if names.is_empty() {
+            return Err(Error::input("this player has no weights to tune"));
+        }
+        if let Some(unknown) = only.iter().find(|name| !names.contains(&name.trim())) {
+            let unknown = ParseError::quote(unknown);
+            return Err(Error::at(
+                "--only",
+                format_args!("there is no weight {unknown}; expected {}", names.join(", ")),
+            ));
+        }
+        let term = |weight: Weight| {
+            let is_tuned = only.is_empty() || only.iter().any(|name| name.trim() == weight.name());
+            Term {
+                weight,
+                step: if is_tuned { weight.step().into() } else { 0.0 },
+                value: weight.value().into(),
+                sum: 0.0,
+            }
+        };
+        Ok(Self { terms: weights.into_iter().map(term).collect(), seed, averaged_rounds: 0.0 })
+    }
+
+    /// Up or down, for one weight in one round.
+    fn direction(seed: u64, round: u64, term: usize) -> f64 {
+        if hash_of(&(seed, round, term)).is_multiple_of(2) { 1.0 } else { -1.0 }
+    }
+
+    /// `player` with the weights of one `side` of `round`, which is 1 or -1.
+    fn nudged(&self, player: &Spec, round: u64, side: f64) -> Spec {
+        let mut nudged = player.clone();
+        nudged.settings.retain(|(key, _)| key != "weights" && self.terms.iter().all(|term| term.weight.name() != key));
+        for (index, term) in self.terms.iter().enumerate() {
+            let value = term.value + side * Self::direction(self.seed, round, index) * term.step;
+            let weight = term.weight.with_value(value.round() as i32);
+            nudged.settings.push((weight.name().into(), weight.value().to_string()));
+        }
+        nudged
+    }
+
+    /// Takes in the `lead` of side 1 in `round`, which is `progress` of the way from 0 to 1.
+    fn learn(&mut self, round: u64, lead: f64, rate: f64, progress: f64) {
+        let is_averaged = f64::from(u8::from(progress >= 2.0 / 3.0));
+        for (index, term) in self.terms.iter_mut().enumerate() {
+            term.value += rate * (1.0 - 0.8 * progress) * lead * Self::direction(self.seed, round, index) * term.step;
+            term.sum += is_averaged * term.value;
+        }
+        self.averaged_rounds += is_averaged;
+    }
+
+    fn result(&self) -> Vec<Weight> {
+        let value = |term: &Term| if self.averaged_rounds > 0.0 { term.sum / self.averaged_rounds } else { term.value };
+        self.terms.iter().map(|term| term.weight.with_value(value(term).round() as i32)).collect()
+    }
+}

@@ -1,0 +1,260 @@
+//! `match`, `tune` and the settings of players, on a game hosted as a user's own would be.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use arena::{Arena, Engine, Error, Game, Players, Result, Turn};
+use search_core::alphabeta::Weight;
+use search_core::{ArrayVec, Identity, Notation, Player, Random, Rules};
+use serde_json::{Value, json};
+
+/// Each seat secretly names a number below 100, and is paid more the nearer it is to 70.
+#[derive(Clone)]
+struct Guess {
+    seats: u8,
+}
+
+const HIDDEN: u8 = u8::MAX;
+
+impl Rules for Guess {
+    type State = Vec<u8>;
+    type Move = u8;
+    type List<T> = ArrayVec<T, 100>;
+
+    fn start(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    fn turn(&self, guesses: &Vec<u8>) -> Option<Player> {
+        (guesses.len() < self.seats.into()).then(|| Player::new(guesses.len() as u8))
+    }
+
+    fn each_move(&self, guesses: &Vec<u8>, visit: impl FnMut(u8) -> ControlFlow<()>) -> ControlFlow<()> {
+        (0..self.turn(guesses).map_or(0, |_| 100)).try_for_each(visit)
+    }
+
+    fn play(&self, guesses: &mut Vec<u8>, guess: u8) {
+        guesses.push(guess);
+    }
+
+    fn payoff(&self, guesses: &Vec<u8>, who: Player) -> i32 {
+        -i32::from(guesses[who.index()].abs_diff(70))
+    }
+
+    fn players(&self) -> u8 {
+        self.seats
+    }
+
+    fn view(&self, guesses: &Vec<u8>, _: Player) -> Vec<u8> {
+        vec![HIDDEN; guesses.len()]
+    }
+}
+
+impl Notation for Guess {
+    fn identity(&self) -> Identity {
+        Identity::new("guess")
+    }
+
+    fn move_text(&self, guess: u8) -> String {
+        guess.to_string()
+    }
+
+    fn diagram(&self, guesses: &Vec<u8>) -> String {
+        format!("{guesses:?}")
+    }
+}
+
+/// Names its weight `aim`, give or take `spread`. A negative aim resigns.
+struct Aimer {
+    aim: i32,
+    spread: u32,
+    pause: Duration,
+    random: Random,
+}
+
+impl Engine<Guess> for Aimer {
+    fn choose(&mut self, turn: &Turn<'_, Guess>) -> Result<Option<u8>> {
+        assert!(turn.state.iter().chain(turn.start).all(|&guess| guess == HIDDEN) && turn.moves.is_empty());
+        std::thread::sleep(self.pause);
+        let guess = self.aim + self.random.below(2 * self.spread + 1) as i32 - self.spread as i32;
+        Ok((self.aim >= 0).then_some(guess.max(0) as u8))
+    }
+
+    fn new_game(&mut self, seed: u64) -> Result {
+        self.random = Random::new(seed);
+        Ok(())
+    }
+}
+
+#[derive(arena::clap::Args)]
+struct Seats {
+    #[arg(long, default_value_t = 2)]
+    seats: u8,
+}
+
+impl Game for Guess {
+    type Rules = Self;
+    type Options = Seats;
+
+    fn name() -> String {
+        "guess".into()
+    }
+
+    fn about() -> String {
+        "Guess the number".into()
+    }
+
+    fn new(Seats { seats }: Seats) -> Result<Self> {
+        Ok(Self { seats })
+    }
+
+    fn rules(&self) -> &Self {
+        self
+    }
+
+    fn random_plies(&self) -> u32 {
+        0
+    }
+
+    fn add_players(players: &mut Players<Self>) {
+        players.prefer("aimer").add("aimer", "names a number", |_, settings| {
+            let aim = settings.weights(&[Weight::new("aim", 30, 5), Weight::new("idle", 7, 1)])?[0].value();
+            let spread = settings.take("spread", str::parse)?.unwrap_or(0);
+            let pause = settings.take("pause", arena::parse_duration)?.unwrap_or_default();
+            Ok(Box::new(Aimer { aim, spread, pause, random: Random::new(0) }))
+        });
+    }
+}
+
+fn run(command: &str) -> Result<String> {
+    let mut out = Vec::new();
+    Arena::new("test").game::<Guess>().run_with(command.split(' '), &mut out)?;
+    Ok(String::from_utf8(out).unwrap())
+}
+
+fn json_of(command: &str) -> Value {
+    serde_json::from_str(&run(&format!("{command} --json")).unwrap()).unwrap()
+}
+
+fn column(result: &Value, field: &str) -> Value {
+    result["players"].as_array().unwrap().iter().map(|player| player[field].clone()).collect()
+}
+
+#[track_caller]
+fn assert_refused(command: &str, expected: &str) {
+    match run(command) {
+        Err(Error::Input(message)) => assert!(message.contains(expected), "{message}"),
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn four_players_take_every_seat_and_are_ranked() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = folder.path().display();
+    let command = format!("match guess aimer:aim=70 aimer:aim=60 aimer:aim=1 --seats 4 --games 8 --save {save}");
+    let result = json_of(&command);
+    assert_eq!(column(&result, "mean_place"), json!([1.0, 2.0, 3.5, 3.5]));
+    assert_eq!(column(&result, "wins"), json!([8, 0, 0, 0]));
+    assert_eq!(column(&result, "mean_payoff"), json!([0.0, -10.0, -69.0, -69.0]));
+    for number in 1..=8 {
+        let record = std::fs::read(folder.path().join(format!("game-000{number}.json"))).unwrap();
+        let (record, seat): (Value, _) = (serde_json::from_slice(&record).unwrap(), (number - 1) % 4);
+        assert_eq!([&record["players"][seat], &record["moves"][seat]], ["aimer:aim=70", "70"]);
+    }
+    assert_refused(&command, "it exists");
+    run(&format!("{command} --skip 8")).unwrap();
+}
+
+#[test]
+fn results_depend_on_the_seed_and_not_on_threads_or_pieces() {
+    let wins = |options: &str| json_of(&format!("match guess random random {options}"))["players"][0]["wins"].as_u64();
+    let whole = wins("--games 400").unwrap();
+    assert_eq!(wins("--games 400 --threads 3"), Some(whole));
+    assert_eq!(wins("--games 151").unwrap() + wins("--games 249 --skip 151").unwrap(), whole);
+    assert_ne!(wins("--games 400 --seed 1"), Some(whole));
+}
+
+#[test]
+fn the_sequential_test_stops_early_on_the_right_side() {
+    for (aim, accepted) in [(60, 50.0), (20, 0.0)] {
+        let command = format!("match guess aimer:aim={aim} random --games 5000 --sprt 0,50");
+        let result = json_of(&command);
+        assert_eq!(result["sprt"]["accepted_elo"], accepted);
+        assert!(result["games"].as_u64().unwrap() < 300);
+        assert_eq!(json_of(&format!("{command} --threads 2"))["games"], result["games"]);
+    }
+}
+
+#[test]
+fn resigning_an_illegal_move_and_a_fallen_flag_all_lose() {
+    for (settings, forfeits) in [("aim=-1", 0), ("aim=200", 2), ("aim=70,pause=2ms,clock=1ms", 2)] {
+        let result = json_of(&format!("match guess aimer:{settings} aimer --games 2"));
+        assert_eq!((column(&result, "wins"), column(&result, "forfeits")), (json!([0, 2]), json!([forfeits, 0])));
+    }
+    assert_eq!(column(&json_of("match guess aimer:aim=70 aimer --games 2 --max-plies 1"), "draws"), json!([2, 2]));
+}
+
+#[test]
+fn tuning_finds_the_best_weight_and_its_file_is_read_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("weights.txt");
+    for seats in [2, 3] {
+        let command = format!("tune guess aimer:spread=10 --only aim --games 3000 --seats {seats}");
+        let tuned = json_of(&format!("{command} --out {}", file.display()));
+        assert!(tuned["aim"].as_i64().unwrap().abs_diff(70) <= 2 && tuned["idle"] == 7, "{tuned}");
+        assert_eq!(json_of(&format!("{command} --threads 2")), tuned);
+        assert_eq!(
+            run(&format!("best guess aimer:weights={}", file.display())).unwrap().trim(),
+            tuned["aim"].to_string()
+        );
+    }
+}
+
+#[test]
+fn weights_read_as_people_save_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("weights.txt");
+    let command = format!("best guess aimer:weights={}", file.display());
+    for text in ["aim 42", "\u{feff}My weights\r\n\r\nname;value\r\n\"AIM\";\"42.0\";\r\n", "idle=1 # note\naim: +42\n"]
+    {
+        std::fs::write(&file, text).unwrap();
+        assert_eq!(run(&command).unwrap(), "42\n");
+    }
+    for (text, fault) in [
+        ("amm 42\nidle 1", "line 1: there is no weight `amm`"),
+        ("aim 4\naim 5", "line 2: aim is set twice"),
+        ("aim 4.5", "line 1: aim is `4.5`: expected a whole number"),
+        ("aim 4,5", "line 1: expected one whole number"),
+        ("", "it sets no weight"),
+    ] {
+        std::fs::write(&file, text).unwrap();
+        assert_refused(&command, fault);
+    }
+}
+
+#[test]
+fn bad_players_and_schedules_are_explained() {
+    assert_refused("match guess aimer nobody", "player `nobody`: there is no such player; expected engine, random");
+    assert_refused("match guess aimer:tmie=1s", "it has no setting `tmie`; expected time,");
+    assert_refused("match guess aimer:time=soon", "time is `soon`: expected a time");
+    assert_refused("match guess aimer:fast", "expected KEY=VALUE");
+    assert_refused("match guess aimer aimer aimer", "3 players were named, but the game seats 2");
+    assert_refused("match guess aimer --games 0", "expected a number of games");
+    assert_refused("match guess aimer --sprt 10,0", "the lower first");
+    assert_refused("match guess aimer --position 1,2", "the game is already over");
+    assert_refused("tune guess random", "no weights to tune");
+    assert_refused("tune guess --only am", "there is no weight `am`");
+}
+
+#[test]
+fn openings_are_taken_from_a_file_in_turn() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("openings.txt");
+    let command = format!("match guess aimer:aim=60 aimer:aim=50 --games 4 --openings {}", file.display());
+    // The first seat's guess is given: 55 loses to 60 and beats 50, and 70 beats both.
+    std::fs::write(&file, "# two openings\r\n55\r\n\r\n70\r\n").unwrap();
+    assert_eq!(column(&json_of(&command), "wins"), json!([3, 1]));
+    std::fs::write(&file, "55\nx\n").unwrap();
+    assert_refused(&command, "line 2");
+}
