@@ -54,7 +54,7 @@ impl Row<'_> {
         let count = self.fields.len();
         if count != width || self.fields.iter().skip(SIDE).any(|field| !field.is_empty()) {
             let expected = if count > SIDE && count != width { width } else { SIDE };
-            let error = ParseError::new(format_args!("the row has {count} cells; expected {expected}"));
+            let error = ParseError::new(format_args!("expected {expected} cells in the row, but found {count}"));
             return Err(error.at_line(self.line, count.min(SIDE) + 1));
         }
         let mut symbols = [Symbol::Water; SIDE];
@@ -112,6 +112,10 @@ fn rows(text: &str) -> Vec<Row<'_>> {
         rows.drain(..title + usize::from(!is_row));
     }
 
+    while rows.len() > SIDE && rows.last().is_some_and(|row| row.is_title() && row.fields.len() < SIDE) {
+        rows.pop();
+    }
+
     // Spreadsheets put empty rows round a table, and these look like rows of water. Those above are surely spare when
     // the eight rows are all there without them, or when the frog, which the course puts on row 0, comes next.
     if let Some(first) = rows.iter().position(|row| !row.is_empty()).filter(|_| rows.len() > SIDE) {
@@ -132,7 +136,7 @@ impl OneFrog {
 
     /// Reads eight rows of eight fields: `r` for the red frog, `b` for a blue one, `*` for a pad, nothing for water.
     ///
-    /// Case, spacing, quotes, blank lines and a title do not matter, and the separator may be a comma, a semicolon, a
+    /// Case, spacing, quotes, blank lines, a title and a closing note do not matter, and the separator may be a comma, a semicolon, a
     /// tab or a space.
     ///
     /// # Errors
@@ -158,7 +162,7 @@ impl OneFrog {
         }
         if rows.len() != SIDE {
             let line = rows.get(SIDE).map_or(rows.last().map_or(1, |row| row.line + 1), |row| row.line);
-            let error = ParseError::new(format_args!("the board has {} rows; expected {SIDE}", rows.len()));
+            let error = ParseError::new(format_args!("expected {SIDE} rows, but found {}", rows.len()));
             return Err(error.at_line(line, 1));
         }
         red.and_then(|frog| Self::new(rules, frog, blue, pads)).ok_or_else(|| {
