@@ -1,0 +1,122 @@
+//! A* on grids, beside the `pathfinding` crate.
+//!
+//! With `GRID_MAP=FILE.map`, every 10th problem of `FILE.map.scen` is solved once by each contender, since one pass can
+//! take half a minute. Otherwise criterion measures them on two generated maps.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use criterion::Criterion;
+use search_core::path::{Cost, Graph};
+use search_core::{ArrayVec, Budget, Random};
+use search_core_grid::{Map, Point, Router, Terrain, read_scenario};
+
+const LANDMARKS: usize = 8;
+
+type Problem = (Point, Point);
+/// The cost of a problem's route, and the nodes expanded.
+type Solver<'a> = Box<dyn FnMut(Problem) -> (Option<Cost>, u64) + 'a>;
+/// Prepares a solver for a map, given a point in its main part. This is timed too.
+type Contender = for<'a> fn(&'a Map, Point) -> Solver<'a>;
+
+const CONTENDERS: [(&str, Contender); 3] = [
+    ("pathfinding", |map, _| Box::new(|problem| peer(map, problem))),
+    ("octile", |map, around| ours(map, around, 0)),
+    ("landmarks", |map, around| ours(map, around, LANDMARKS)),
+];
+
+fn ours(map: &Map, around: Point, landmarks: usize) -> Solver<'_> {
+    let mut router = Router::new(map);
+    router.place_landmarks(around, landmarks).unwrap();
+    Box::new(move |(start, goal)| {
+        let answer = router.route(start, goal, &Budget::unlimited());
+        (answer.path().map(|path| path.cost()), router.statistics().expanded)
+    })
+}
+
+/// The peer gets the same edges, costs and heuristic, nodes that hash as one word, and successors on the stack.
+fn peer(map: &Map, (start, goal): Problem) -> (Option<Cost>, u64) {
+    let pack = |point: Point| u32::from(point.y) << 16 | u32::from(point.x);
+    let unpack = |node: u32| Point::new(node as u16, (node >> 16) as u16);
+    let mut expanded = 0;
+    let successors = |&node: &u32| {
+        expanded += 1;
+        let mut edges = ArrayVec::<(u32, Cost), 8>::new();
+        map.each_edge(&unpack(node), |_, next, cost| edges.push((pack(next), cost)));
+        edges
+    };
+    let found = pathfinding::prelude::astar(
+        &pack(start),
+        successors,
+        |&node| unpack(node).octile(goal),
+        |&node| node == pack(goal),
+    );
+    (found.map(|(_, cost)| cost), expanded)
+}
+
+fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
+    let started = Instant::now();
+    let result = work();
+    *total += started.elapsed();
+    result
+}
+
+/// The contenders take turns on batches of problems, so that a drift in the machine's speed affects them alike.
+fn race(file: &Path) {
+    let map: Map = std::fs::read_to_string(file).unwrap().parse().unwrap();
+    let scenario = std::fs::read_to_string(format!("{}.scen", file.display())).unwrap();
+    let every = std::env::var("GRID_EVERY").map_or(10, |text| text.parse().unwrap());
+    let problems = read_scenario(&scenario, &map).unwrap();
+    let problems: Vec<Problem> = problems.iter().step_by(every).map(|problem| (problem.start, problem.goal)).collect();
+
+    let (mut times, mut expanded) = ([Duration::ZERO; 3], [0; 3]);
+    let around = problems.last().unwrap().0;
+    let mut solvers = [0, 1, 2].map(|at| timed(&mut times[at], || CONTENDERS[at].1(&map, around)));
+    for batch in problems.chunks(20) {
+        let costs = [0, 1, 2].map(|at| {
+            let answers: Vec<_> = timed(&mut times[at], || batch.iter().map(|&problem| solvers[at](problem)).collect());
+            expanded[at] += answers.iter().map(|(_, nodes)| nodes).sum::<u64>();
+            answers.into_iter().map(|(cost, _)| cost).collect::<Vec<_>>()
+        });
+        assert!(costs[0] == costs[1] && costs[0] == costs[2], "the contenders disagree");
+    }
+    println!("{}: {} problems", file.display(), problems.len());
+    for (at, (name, _)) in CONTENDERS.iter().enumerate() {
+        let ratio = times[0].div_duration_f64(times[at]);
+        println!("{name:<12} {:>8.3} s {:>11} expanded {ratio:>6.1} times", times[at].as_secs_f64(), expanded[at]);
+    }
+}
+
+/// Square rooms with one door in each of two walls, or else scattered rubble.
+fn generated(rooms: bool) -> (Map, Vec<Problem>) {
+    const SIDE: u16 = 256;
+    let mut random = Random::new(1);
+    let is_door =
+        |along: u16, wall: u16| u64::from(along % 16) == 1 + search_core::hash::hash_of(&(along / 16, wall)) % 15;
+    let terrain = |Point { x, y }| {
+        let is_wall = (x % 16 == 0 && !is_door(y, x)) || (y % 16 == 0 && !is_door(x, y + 1));
+        if if rooms { is_wall } else { random.below(5) == 0 } { Terrain::Blocked } else { Terrain::Land }
+    };
+    let map = Map::from_fn(SIDE, SIDE, terrain).unwrap();
+    let mut point = || Point::new(random.below(SIDE.into()) as u16, random.below(SIDE.into()) as u16);
+    let mut router = Router::new(&map);
+    let has_route = |&(start, goal): &Problem| router.route(start, goal, &Budget::unlimited()).path().is_some();
+    let problems = std::iter::repeat_with(|| (point(), point())).filter(has_route).take(100).collect();
+    (map, problems)
+}
+
+fn main() {
+    if let Some(file) = benches::path_setting("GRID_MAP") {
+        return race(&file);
+    }
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    for (name, (map, problems)) in [("rooms", generated(true)), ("rubble", generated(false))] {
+        let mut group = criterion.benchmark_group(format!("grid/{name}"));
+        for (name, prepare) in CONTENDERS {
+            group.bench_function(name, |bencher| {
+                bencher.iter(|| problems.iter().copied().map(prepare(&map, problems[0].0)).collect::<Vec<_>>());
+            });
+        }
+    }
+    criterion.final_summary();
+}
