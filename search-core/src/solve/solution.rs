@@ -33,7 +33,8 @@ pub struct Solution<M> {
     pub player: Player,
     /// The proven bounds.
     pub bounds: Bounds,
-    /// A move that secures the lower bound. The solver gives one for every unfinished position, whatever the budget.
+    /// A move for every unfinished position, whatever the budget. It secures the lower bound, except that a search cut
+    /// short prefers an open move to one that surely loses.
     pub best: Option<M>,
     /// Why the aim was not met, if it was not.
     pub stopped: Option<Stop>,

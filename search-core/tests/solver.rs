@@ -1,0 +1,207 @@
+//! The exact solver against plain minimax, on games with extra turns, scored endings and cycles.
+
+mod toys;
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
+
+use search_core::solve::{Aim, Knowledge, Packed, Solve, Solver};
+use search_core::{Bounds, Budget, Clock, Cpu, Outcome, Player, Rules, Stop, Value};
+use toys::{Heap, Kind, Maze, Room, minimax};
+
+/// Packed keys, forced moves, and bounds that are true but loose.
+struct Hints(Vec<Value>);
+
+impl Knowledge<Maze> for Hints {
+    type Key = Packed;
+    type Notes = ();
+
+    fn key(&self, _: &Maze, &room: &usize) -> Packed {
+        Packed(room as u64)
+    }
+
+    fn key_bits(&self, _: &Maze) -> u32 {
+        6
+    }
+
+    fn study(&mut self, _: &Maze, _: &usize) {}
+
+    fn bounds(&self, _: &Maze, &room: &usize, (): &(), _: Value) -> Bounds {
+        match room % 5 {
+            0 => Bounds::with_payoff(self.0[room].payoff()),
+            1 => Bounds { upper: self.0[room], ..Bounds::UNKNOWN },
+            2 => Bounds { lower: self.0[room], ..Bounds::UNKNOWN },
+            _ => Bounds::UNKNOWN,
+        }
+    }
+
+    fn forced(&self, maze: &Maze, &room: &usize, (): &()) -> Option<u8> {
+        (maze.rooms[room].doors.len() == 1).then_some(0)
+    }
+
+    fn promise(&self, _: &Maze, _: u8, &next: &usize, (): &()) -> i32 {
+        next as i32 % 3
+    }
+}
+
+fn assert_solves_every_room(maze: &Maze, solver: &mut dyn Solve<Maze>) {
+    let values = maze.values();
+    for (room, &value) in values.iter().enumerate() {
+        let mut solve = |aim| solver.solve(&room, aim, &Budget::unlimited());
+        let of_move = |door: Option<u8>| door.map_or(value, |door| maze.value_of_door(&values, room, door));
+        for payoff in [value.payoff(), value.payoff() + 1] {
+            let solution = solve(Aim::AtLeast(payoff));
+            assert!(solution.bounds.contains(value) && solution.stopped.is_none(), "room {room} of {maze:?}");
+            assert_eq!(solution.bounds.lower.payoff() >= payoff, value.payoff() >= payoff);
+        }
+        let outcome = solve(Aim::Outcome);
+        assert_eq!(outcome.payoff(), Some(value.payoff()), "room {room} of {maze:?}");
+        assert_eq!(of_move(outcome.best).payoff(), value.payoff());
+        let exact = solve(Aim::Distance);
+        assert_eq!(exact.bounds.value(), Some(value), "room {room} of {maze:?}");
+        assert_eq!(of_move(exact.best), value);
+        assert_eq!(exact.best.is_some(), maze.turn(&room).is_some());
+    }
+}
+
+#[test]
+fn the_two_plain_solutions_agree() {
+    for maze in Maze::samples(20).filter(|maze| !maze.kind.cycles) {
+        assert_eq!(maze.values()[0], minimax(&maze, &0));
+    }
+}
+
+#[test]
+fn the_rules_alone_give_the_minimax_value() {
+    for maze in Maze::samples(30) {
+        assert_solves_every_room(&maze, &mut Solver::new(maze.clone(), 1 << 13).unwrap());
+    }
+}
+
+#[test]
+fn knowledge_and_packed_keys_give_the_minimax_value_on_every_cpu() {
+    for (maze, cpu) in Maze::samples(30).zip([Cpu::detect(), Cpu::PORTABLE, Cpu::detect()].into_iter().cycle()) {
+        let solver = Solver::with_knowledge(maze.clone(), Hints(maze.values()), 1 << 13).unwrap();
+        assert_solves_every_room(&maze, &mut solver.on_cpu(cpu));
+    }
+}
+
+#[test]
+fn tiny_tables_work() {
+    for maze in Maze::samples(12).filter(|maze| !maze.kind.cycles) {
+        for bytes in [0, 1, 16, 48, 100] {
+            assert_solves_every_room(&maze, &mut Solver::new(maze.clone(), bytes).unwrap());
+            let mut solver = Solver::with_knowledge(maze.clone(), Hints(maze.values()), bytes).unwrap();
+            assert_solves_every_room(&maze, &mut solver);
+        }
+    }
+}
+
+#[test]
+fn any_budget_gives_true_bounds_and_a_legal_move() {
+    for maze in Maze::samples(25) {
+        let values = maze.values();
+        let mut solver = Solver::new(maze.clone(), 1 << 13).unwrap();
+        for limit in 0..12 {
+            for budget in [Budget::unlimited().nodes(limit.into()), Budget::unlimited().depth(limit)] {
+                let solution = solver.solve(&0, Aim::Distance, &budget);
+                assert!(solution.bounds.contains(values[0]), "{budget:?} on {maze:?}");
+                let secures = maze.value_of_door(&values, 0, solution.best.unwrap()) >= solution.bounds.lower;
+                assert!(secures || solution.stopped.is_some() && solution.bounds.lower < Value::DRAW);
+                assert_eq!(solution.stopped.is_none(), solution.bounds.value().is_some());
+                assert!(solution.nodes <= budget.node_limit().unwrap_or(u64::MAX));
+            }
+        }
+        // Nothing that the cut searches stored is false.
+        assert_solves_every_room(&maze, &mut solver);
+    }
+}
+
+#[test]
+fn the_best_line_is_as_long_as_the_distance() {
+    for maze in Maze::samples(30) {
+        let value = maze.values()[0];
+        let line = Solver::new(maze.clone(), 1 << 13).unwrap().best_line(&0, &Budget::unlimited()).unwrap();
+        let end = line.iter().fold(0, |room, &door| maze.after(&room, door));
+        if let Some(plies) = value.plies() {
+            assert_eq!((line.len(), maze.turn(&end)), (plies as usize, None));
+            assert_eq!(maze.payoff(&end, maze.rooms[0].mover), value.payoff());
+        }
+    }
+}
+
+#[test]
+fn each_move_is_scored_for_its_mover() {
+    for maze in Maze::samples(15) {
+        let (values, mut solver) = (maze.values(), Solver::new(maze.clone(), 1 << 13).unwrap());
+        for door in maze.moves(&0) {
+            let solution = solver.solve_move(&0, door, Aim::Distance, &Budget::unlimited());
+            assert_eq!(solution.bounds.value(), Some(maze.value_of_door(&values, 0, door)));
+        }
+    }
+}
+
+#[test]
+fn long_wins_keep_their_distance() {
+    let solution =
+        Solver::new(Heap(601), 1 << 16).unwrap().solve(&(601, Player::FIRST), Aim::Distance, &Budget::unlimited());
+    assert_eq!((solution.outcome(), solution.plies(), solution.best), (Some(Outcome::Win), Some(301), Some(1)));
+}
+
+#[test]
+fn a_game_longer_than_the_depth_cap_is_unknown() {
+    let heap = Heap(1_000_000);
+    let solution =
+        Solver::new(heap, 1 << 20).unwrap().solve(&heap.start(), Aim::Outcome, &Budget::unlimited().nodes(50_000));
+    assert_eq!(solution.outcome(), None);
+    assert!(solution.best.is_some() && solution.stopped.is_some());
+}
+
+#[test]
+fn a_draw_by_endless_play_is_unknown_unless_proven() {
+    let room = |mover, next| Room { mover: Player::new(mover), doors: vec![next], payoff: 0 };
+    let ring = Maze { rooms: vec![room(0, 1), room(1, 0)], kind: Kind { cycles: true, ..Kind::default() } };
+    let solve = |memory| Solver::new(ring.clone(), memory).unwrap().solve(&0, Aim::Outcome, &Budget::unlimited());
+    assert_eq!(solve(1 << 12).outcome(), Some(Outcome::Draw));
+    assert_eq!((solve(0).outcome(), solve(0).stopped), (None, Some(Stop::Depth)));
+}
+
+#[test]
+fn a_payoff_beyond_the_declared_one_is_refused() {
+    let rooms = vec![
+        Room { mover: Player::FIRST, doors: vec![1], payoff: 0 },
+        Room { mover: Player::SECOND, doors: vec![], payoff: 3 },
+    ];
+    let mut solver = Solver::new(Maze { rooms, kind: Kind::default() }, 0).unwrap();
+    let solution = solver.solve(&0, Aim::Outcome, &Budget::unlimited());
+    assert_eq!((solution.outcome(), solution.stopped, solution.best), (None, Some(Stop::Unsupported), Some(0)));
+}
+
+/// Each reading is a millisecond after the last.
+struct Ticking(AtomicU64);
+
+impl Clock for Ticking {
+    fn now(&self) -> Duration {
+        Duration::from_millis(self.0.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+#[test]
+fn the_clock_and_the_stop_flag_end_a_search() {
+    let heap = Heap(500);
+    let solve = |budget| Solver::new(heap, 0).unwrap().solve(&heap.start(), Aim::Distance, &budget);
+    let clock = Ticking(AtomicU64::new(7));
+    assert_eq!(solve(Budget::unlimited().time(Duration::from_millis(50), &clock)).stopped, Some(Stop::Time));
+    assert!(clock.now() <= Duration::from_millis(60));
+
+    let flag = AtomicBool::new(false);
+    let raise = |progress: search_core::Progress| flag.store(progress.nodes > 10_000, Ordering::Relaxed);
+    let solution = solve(Budget::unlimited().stop_flag(&flag).on_progress(&raise));
+    assert_eq!(solution.stopped, Some(Stop::Interrupted));
+    assert!((10_000..20_000).contains(&solution.nodes) && solution.best.is_some());
+}
+
+#[test]
+fn an_impossible_table_is_an_error() {
+    assert!(Solver::new(Heap(1), usize::MAX).is_err());
+}
