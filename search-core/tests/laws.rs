@@ -59,7 +59,8 @@ impl Rules for Faulty {
             Fault::MissingMove if state.0 == 10 => (1..3).try_for_each(visit),
             Fault::NoMoves if state.0 == 10 => ControlFlow::Continue(()),
             Fault::IgnoresBreak if state.0 == 10 => {
-                SOUND.each_move(state, |mv| ControlFlow::Continue(visit(mv).continue_value().unwrap_or(())))
+                let flows = [1, 2, 3].map(&mut visit);
+                flows[2]
             }
             _ => SOUND.each_move(state, visit),
         }

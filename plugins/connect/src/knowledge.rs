@@ -5,7 +5,10 @@ use search_core::solve::Knowledge;
 use search_core::{Bounds, Rules, Value};
 
 use crate::lines::{completions, has_line};
-use crate::{Board, Column, Connect, Shape, State, pairing};
+use crate::{Board, Column, Connect, Shape, State, order, pairing};
+
+/// With no more empty cells than this, a position takes too little search to be worth a miss of the cache.
+const NEAR_END: u32 = 18;
 
 /// Solver knowledge built on threats: the empty cells that would complete a player's line. It holds for every size.
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,10 +17,10 @@ pub struct Threats;
 /// The threats of one position.
 #[derive(Clone, Copy, Debug)]
 pub struct ThreatMap<B> {
-    mover: B,
-    waiting: B,
+    pub(crate) mover: B,
+    pub(crate) waiting: B,
     /// The playable cells after which the waiting player cannot win at once.
-    safe: B,
+    pub(crate) safe: B,
 }
 
 impl<B: Bitboard> ThreatMap<B> {
@@ -117,15 +120,11 @@ impl<S: Shape> Knowledge<Connect<S>> for Threats {
 
     #[inline(always)]
     fn promise(&self, rules: &Connect<S>, column: Column, next: &State<S::Board>, threats: &Self::Notes) -> i32 {
-        let playable = rules.playable(next);
-        let useful = threats.waiting & !(threats.mover << 1);
-        let soon = useful & (playable << 1 | playable << 2);
-        let off_centre = (2 * u32::from(column.0)).abs_diff(rules.size().width() - 1);
-        (30 * useful.count() + 60 * soon.count()) as i32 - 5 * off_centre as i32
+        order::promise(rules, column, next, threats)
     }
 
     #[inline(always)]
-    fn looks_up_children(&self, rules: &Connect<S>, state: &State<S::Board>) -> bool {
-        rules.size().area() - state.plies() > 15
+    fn is_near_end(&self, rules: &Connect<S>, state: &State<S::Board>) -> bool {
+        rules.size().area() - state.plies() <= NEAR_END
     }
 }

@@ -23,6 +23,7 @@ mod evaluate;
 mod knowledge;
 mod lines;
 mod notation;
+mod order;
 mod pairing;
 #[cfg(feature = "reference")]
 pub mod reference;

@@ -4,10 +4,10 @@ use search_core::bitboard::Bitboard;
 
 use crate::Size;
 
-/// Calls `along` with the bits between neighbours in each direction but the vertical, and joins the results.
+/// Calls `along` with the bits between neighbours in each direction but the vertical.
 #[inline(always)]
-fn across<B: Bitboard>(size: Size, along: impl Fn(u32) -> B) -> B {
-    along(size.stride() - 1) | along(size.stride()) | along(size.stride() + 1)
+fn across<T>(size: Size, along: impl Fn(u32) -> T) -> [T; 3] {
+    [along(size.stride() - 1), along(size.stride()), along(size.stride() + 1)]
 }
 
 /// A long run on a small board can shift by more than the whole bitboard.
@@ -39,12 +39,12 @@ fn run_starts<B: Bitboard>(set: B, step: u32, length: u32) -> B {
 /// Whether `set` holds a winning run.
 #[inline(always)]
 pub(crate) fn has_line<B: Bitboard>(size: Size, set: B) -> bool {
-    let any = across(
+    let [falling, level, rising] = across(
         size,
         #[inline(always)]
         |step| run_starts(set, step, size.run()),
     );
-    !(any | run_starts(set, 1, size.run())).is_empty()
+    !(falling | level | rising | run_starts(set, 1, size.run())).is_empty()
 }
 
 /// The bits that would complete a winning run of `stones`, which must obey gravity. They may be taken or off the board.
@@ -59,7 +59,7 @@ pub(crate) fn completions<B: Bitboard>(size: Size, stones: B) -> B {
 
 #[inline(always)]
 fn completions_of<B: Bitboard>(size: Size, stones: B, others: u32) -> B {
-    let sideways = across(
+    let [falling, level, rising] = across(
         size,
         #[inline(always)]
         |step| {
@@ -72,5 +72,31 @@ fn completions_of<B: Bitboard>(size: Size, stones: B, others: u32) -> B {
             complete
         },
     );
-    sideways | run_starts(stones, 1, others) << others
+    falling | level | rising | run_starts(stones, 1, others) << others
+}
+
+/// The number of places for a winning run in `room`, vertical ones aside.
+#[inline(always)]
+pub(crate) fn open_lines<B: Bitboard>(size: Size, room: B) -> u32 {
+    let starts = across(
+        size,
+        #[inline(always)]
+        |step| run_starts(room, step, size.run()).count(),
+    );
+    starts.iter().sum()
+}
+
+/// The number of [`open_lines`] that already have two of `stones` in their first four cells.
+#[inline(always)]
+pub(crate) fn half_made_lines<B: Bitboard>(size: Size, room: B, stones: B) -> u32 {
+    let starts = across(
+        size,
+        #[inline(always)]
+        |step| {
+            let (either, both) = (stones | stones >> step, stones & stones >> step);
+            let two = both | down(both, 2 * step) | (either & down(either, 2 * step));
+            (run_starts(room, step, size.run()) & two).count()
+        },
+    );
+    starts.iter().sum()
 }

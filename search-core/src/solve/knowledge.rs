@@ -65,10 +65,11 @@ pub trait Knowledge<R: Rules> {
         0
     }
 
-    /// Whether enough search lies below this position to repay a table look-up for each child before any is searched.
+    /// Whether the position takes so little search that it is better kept in a small table that stays in the
+    /// processor's cache. Positions that share a key must agree on this.
     #[inline(always)]
-    fn looks_up_children(&self, _rules: &R, _state: &R::State) -> bool {
-        true
+    fn is_near_end(&self, _rules: &R, _state: &R::State) -> bool {
+        false
     }
 }
 

@@ -45,6 +45,8 @@ pub(super) struct Child<R: Rules, K: Knowledge<R>> {
     address: Address<R, K>,
     /// For its own side to move.
     bounds: Bounds,
+    /// Which of the two tables it belongs in.
+    near_end: bool,
     link: Link,
     mover: Player,
     pub(super) promise: i32,
@@ -66,7 +68,8 @@ pub(super) struct Parent<'p, R: Rules, K: Knowledge<R>> {
 pub(super) struct Search<'a, R: Rules, K: Knowledge<R>> {
     pub(super) rules: &'a R,
     pub(super) knowledge: &'a mut K,
-    pub(super) memo: &'a mut MemoOf<R, K>,
+    /// The main table, then a small one for positions near the end.
+    pub(super) memos: &'a mut [MemoOf<R, K>; 2],
     /// The untried children of every position on the current line. On the heap, since a game may have hundreds a ply.
     pub(super) untried: &'a mut Vec<Child<R, K>>,
     pub(super) meter: Meter<'a>,
@@ -117,17 +120,23 @@ impl<R: Rules, K: Knowledge<R>> Search<'_, R, K> {
                     plies += 1;
                 }
                 _ => {
-                    let address = self.memo.address(self.knowledge.key(rules, &state));
-                    return Ok(Glance::Open(Child { state, notes, address, bounds, link, mover, promise }));
+                    let near_end = self.knowledge.is_near_end(rules, &state);
+                    let address = self.memos[usize::from(near_end)].address(self.knowledge.key(rules, &state));
+                    return Ok(Glance::Open(Child { state, notes, address, bounds, near_end, link, mover, promise }));
                 }
             }
         }
     }
 
+    #[inline(always)]
+    fn fact(&self, child: &Child<R, K>) -> Option<Fact> {
+        self.memos[usize::from(child.near_end)].get(&child.address)
+    }
+
     /// What is known of `child` without searching it, for its parent.
     #[inline(always)]
     pub(super) fn recall(&self, child: &Child<R, K>) -> Bounds {
-        child.link.up(self.memo.get(&child.address).map_or(child.bounds, |fact| child.bounds.and(fact.bounds)))
+        child.link.up(self.fact(child).map_or(child.bounds, |fact| child.bounds.and(fact.bounds)))
     }
 
     /// Searches `child` until its parent's `goal` is decided or the parent's `depth` is used up.
@@ -143,7 +152,7 @@ impl<R: Rules, K: Knowledge<R>> Search<'_, R, K> {
 
     #[inline(always)]
     fn visit(&mut self, node: &Child<R, K>, goal: Value, depth: u16) -> Result<Bounds, Stop> {
-        let fact = self.memo.get(&node.address);
+        let fact = self.fact(node);
         let known = fact.map_or(node.bounds, |fact| node.bounds.and(fact.bounds));
         if known.decides(goal) || depth == 0 {
             return Ok(known);
@@ -158,7 +167,8 @@ impl<R: Rules, K: Knowledge<R>> Search<'_, R, K> {
         let bounds = known.and(Bounds { upper: found.upper.max(known.lower), ..found });
         let work = (self.meter.nodes() - nodes_before).ilog2().min(31) as u8;
         let (old_best, old_work) = fact.map_or((0, 0), |fact| (fact.best, fact.work));
-        self.memo.put(&node.address, Fact { bounds, best: best.unwrap_or(old_best), work: work.max(old_work) });
+        self.memos[usize::from(node.near_end)]
+            .put(&node.address, Fact { bounds, best: best.unwrap_or(old_best), work: work.max(old_work) });
         Ok(bounds)
     }
 
@@ -191,12 +201,10 @@ impl<R: Rules, K: Knowledge<R>> Search<'_, R, K> {
             }
         }
 
-        if self.knowledge.looks_up_children(self.rules, &node.state) {
-            for child in &self.untried[first..] {
-                let bounds = self.recall(child);
-                if bounds.lower >= goal {
-                    return reached(bounds, label(child));
-                }
+        for child in &self.untried[first..] {
+            let bounds = self.recall(child);
+            if bounds.lower >= goal {
+                return reached(bounds, label(child));
             }
         }
 

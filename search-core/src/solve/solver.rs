@@ -13,6 +13,8 @@ use crate::{Bounds, Budget, Cpu, OutOfMemory, Rules, Stop, Value};
 const DEFAULT_DEPTH: u32 = 1000;
 /// The depth that no budget can raise, well within the slack of [`Value`].
 const MAX_DEPTH: u32 = 4000;
+/// The most memory for positions near the end, so that they stay in a core's own cache.
+const NEAR_END_BYTES: usize = 512 << 10;
 /// In a game with cycles, the nodes spent on looking for a quick win before listing every reachable position.
 const NODES_BEFORE_LISTING: u64 = 200_000;
 
@@ -27,7 +29,7 @@ const NODES_BEFORE_LISTING: u64 = 200_000;
 pub struct Solver<R: Rules, K: Knowledge<R> = RulesOnly> {
     rules: R,
     knowledge: K,
-    memo: MemoOf<R, K>,
+    memos: [MemoOf<R, K>; 2],
     untried: Vec<Child<R, K>>,
     choices: Vec<Choice<R::Move>>,
     listed: Option<Reachable<R>>,
@@ -58,9 +60,11 @@ impl<R: Rules, K: Knowledge<R>> Solver<R, K> {
     /// # Errors
     /// If the allocator refuses.
     pub fn with_knowledge(rules: R, knowledge: K, memory: usize) -> Result<Self, OutOfMemory> {
-        let memo = MemoOf::<R, K>::new(memory, knowledge.key_bits(&rules))?;
+        let small = (memory / 16).min(NEAR_END_BYTES);
+        let memo = |bytes| MemoOf::<R, K>::new(bytes, knowledge.key_bits(&rules));
+        let memos = [memo(memory - small)?, memo(small)?];
         let (untried, choices) = (Vec::new(), Vec::new());
-        Ok(Self { rules, knowledge, memo, untried, choices, listed: None, memory, cpu: Cpu::detect() })
+        Ok(Self { rules, knowledge, memos, untried, choices, listed: None, memory, cpu: Cpu::detect() })
     }
 
     /// Uses the instructions of `cpu` instead of the best ones here.
@@ -71,7 +75,7 @@ impl<R: Rules, K: Knowledge<R>> Solver<R, K> {
 
     /// Forgets everything proven so far.
     pub fn clear(&mut self) {
-        self.memo.clear();
+        self.memos.iter_mut().for_each(Memo::clear);
         self.listed = None;
     }
 }
@@ -89,13 +93,13 @@ impl<R: Rules, K: Knowledge<R>> Solve<R> for Solver<R, K> {
         if let Some(finished) = Solution::of_finished(&self.rules, state) {
             return finished;
         }
-        let Self { rules, knowledge, memo, untried, choices, listed, .. } = self;
+        let Self { rules, knowledge, memos, untried, choices, listed, .. } = self;
         untried.clear();
         choices.clear();
         let mover = rules.side_to_move(state);
         let notes = knowledge.study(rules, state);
         let mut root = Root {
-            search: Search { rules, knowledge, memo, untried, meter: budget.start(), cpu: self.cpu },
+            search: Search { rules, knowledge, memos, untried, meter: budget.start(), cpu: self.cpu },
             position: Parent { state, notes: &notes, mover },
             choices,
             listed,
