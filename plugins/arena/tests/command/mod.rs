@@ -1,0 +1,56 @@
+//! Running the built `arena` as a user would.
+
+#![allow(dead_code, reason = "each test uses some of it")]
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+pub(crate) struct Run {
+    pub(crate) status: i32,
+    pub(crate) output: String,
+    pub(crate) errors: String,
+}
+
+/// Starts `arena` with `arguments`, which spaces separate, and pipes for all three streams.
+pub(crate) fn spawn(arguments: &str) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_arena"));
+    command.args(arguments.split_whitespace()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.spawn().unwrap()
+}
+
+pub(crate) fn arena(arguments: &str) -> Run {
+    arena_with_input(arguments, b"")
+}
+
+pub(crate) fn arena_with_input(arguments: &str, input: &[u8]) -> Run {
+    let mut child = spawn(arguments);
+    let mut stdin = child.stdin.take().unwrap();
+    let ended = std::thread::scope(|scope| {
+        // The program may rightly stop reading early.
+        scope.spawn(move || drop(stdin.write_all(input)));
+        child.wait_with_output().unwrap()
+    });
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { status: ended.status.code().unwrap(), output: text(ended.stdout), errors: text(ended.stderr) }
+}
+
+impl Run {
+    /// The output of a run that must have succeeded.
+    #[track_caller]
+    pub(crate) fn success(self) -> String {
+        assert_eq!(self.status, 0, "{}", self.errors);
+        self.output
+    }
+
+    #[track_caller]
+    pub(crate) fn json(self) -> serde_json::Value {
+        serde_json::from_str(&self.success()).unwrap()
+    }
+
+    /// Asserts that the input was refused with a message that holds `words`.
+    #[track_caller]
+    pub(crate) fn refusal(self, words: &str) {
+        assert_eq!(self.status, 2, "{}", self.errors);
+        assert!(self.errors.contains(words), "{}", self.errors);
+    }
+}

@@ -1,0 +1,85 @@
+//! A game that is not shipped gets the command line, certificates included, from its rules and notation.
+
+use std::ops::ControlFlow;
+
+use arena::{Arena, Error};
+use search_core::{ArrayVec, Identity, Notation, Player, Rules};
+
+/// Players add 1, 2 or 3 to a total, and whoever makes 10 wins.
+#[derive(Clone, Default)]
+struct RaceToTen;
+
+impl Rules for RaceToTen {
+    type State = (u8, Player);
+    type Move = u8;
+    type List<T> = ArrayVec<T, 3>;
+
+    fn start(&self) -> Self::State {
+        (0, Player::FIRST)
+    }
+
+    fn turn(&self, &(total, mover): &Self::State) -> Option<Player> {
+        (total < 10).then_some(mover)
+    }
+
+    fn each_move(&self, &(total, _): &Self::State, visit: impl FnMut(u8) -> ControlFlow<()>) -> ControlFlow<()> {
+        (1..=3.min(10 - total)).try_for_each(visit)
+    }
+
+    fn play(&self, (total, mover): &mut Self::State, added: u8) {
+        (*total, *mover) = (*total + added, mover.opponent());
+    }
+
+    fn payoff(&self, &(_, mover): &Self::State, who: Player) -> i32 {
+        if who == mover { -1 } else { 1 }
+    }
+}
+
+impl Notation for RaceToTen {
+    fn identity(&self) -> Identity {
+        Identity::new("race")
+    }
+
+    fn move_text(&self, added: u8) -> String {
+        format!("+{added}")
+    }
+
+    fn diagram(&self, (total, _): &Self::State) -> String {
+        format!("<{total}>")
+    }
+}
+
+fn run(arguments: &[&str]) -> Result<String, Error> {
+    let mut out = Vec::new();
+    Arena::new("race").rules::<RaceToTen>().run_with(arguments, &mut out)?;
+    Ok(String::from_utf8(out).unwrap())
+}
+
+#[test]
+fn it_is_counted_solved_and_shown() {
+    assert_eq!(run(&["perft", "race", "--depth", "3"]).unwrap(), "27\n");
+    assert_eq!(run(&["solve", "race"]).unwrap(), "win\t5\t+2\n");
+    assert_eq!(run(&["best", "race", "--position", "+3 +3 +1", "--nodes", "1000"]).unwrap(), "+3\n");
+    assert_eq!(run(&["show", "race", "--position", "+1"]).unwrap(), "<1>\nplayer 2 to move\n");
+    assert!(
+        run(&["show", "race", "--svg", "-", "--position", "+4"])
+            .is_err_and(|error| error.to_string().contains("expected one of +1 +2 +3"))
+    );
+}
+
+#[test]
+fn its_certificates_are_written_and_checked() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("race.proof").display().to_string();
+    run(&["solve", "race", "--position", "+2", "--certificate", &file]).unwrap();
+    assert!(run(&["check", "race", &file]).unwrap().contains("player 1 can force a win"));
+    assert!(matches!(run(&["check", "race", &file, "--position", "+1"]), Err(Error::False(_))));
+}
+
+#[test]
+fn its_diagram_stays_text_in_a_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("race.svg").display().to_string();
+    run(&["show", "race", "--svg", &file]).unwrap();
+    assert!(std::fs::read_to_string(file).unwrap().contains("&lt;0&gt;"));
+}

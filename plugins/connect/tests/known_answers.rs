@@ -1,0 +1,94 @@
+//! Counts and outcomes that were found by other programs. Each table's header says how.
+
+use search_core::perft::{distinct_by_ply, divide, perft};
+use search_core::retrograde::Reachable;
+use search_core::solve::{Aim, Solve, Solver};
+use search_core::{Budget, Notation, Outcome, Rules};
+use search_core_connect::reference::Model;
+use search_core_connect::{AnyConnect, Connect, ConnectFour, Fixed, Size, Threats, Variable};
+
+/// The rows of a table: the size in its first three columns, and the rest.
+fn rows(table: &str) -> impl Iterator<Item = (Size, Vec<&str>)> {
+    table.lines().filter(|line| !line.starts_with('#')).map(|line| {
+        let fields: Vec<&str> = line.split('\t').collect();
+        let number = |index: usize| fields[index].parse().unwrap();
+        (Size::new(number(0), number(1), number(2)).unwrap(), fields[3..].to_vec())
+    })
+}
+
+fn narrow(size: Size) -> Option<Connect<Variable<u64>>> {
+    Variable::new(size).map(Connect::new)
+}
+
+#[test]
+fn perft_matches_for_every_representation() {
+    fn count<R: Notation>(rules: &R, moves: &str, depth: u32) -> u64 {
+        perft(rules, &rules.parse_position(moves).unwrap(), depth)
+    }
+    for (size, row) in rows(include_str!("data/perft.tsv")) {
+        let (moves, depth, expected) = (row[0], row[1].parse().unwrap(), row[2].parse::<u64>().unwrap());
+        if expected <= 10_000_000 {
+            assert_eq!(count(&Connect::new(Variable::<u128>::new(size).unwrap()), moves, depth), expected);
+            assert!(narrow(size).is_none_or(|rules| count(&rules, moves, depth) == expected), "{size} {row:?}");
+            assert!(size != ConnectFour::default().size() || count(&ConnectFour::default(), moves, depth) == expected);
+        }
+        if expected <= 100_000 {
+            assert_eq!(count(&AnyConnect::of_size(size), moves, depth), expected, "{size} {row:?}");
+            assert_eq!(count(&Model(size), moves, depth), expected, "{size} {row:?}");
+        }
+    }
+}
+
+#[test]
+fn divide_adds_up() {
+    let rules = ConnectFour::default();
+    let parts = divide(&rules, &rules.start(), 7);
+    assert_eq!((parts.len(), parts.iter().map(|(_, count)| count).sum()), (7, 823_536));
+    assert!(divide(&rules, &rules.start(), 0).is_empty());
+}
+
+#[test]
+fn distinct_positions_match() {
+    let mut checked = 0;
+    for (size, row) in rows(include_str!("data/positions.tsv")) {
+        let expected: u64 = row[1].parse().unwrap();
+        let Some(rules) = narrow(size).filter(|_| expected <= 200_000) else { continue };
+        let mut counts = distinct_by_ply(&rules, &rules.start(), 1 << 20).map(Result::unwrap);
+        match row[0].parse() {
+            Ok(ply) if ply <= 9 => assert_eq!(counts.nth(ply).unwrap_or(0), expected, "{size}, ply {ply}"),
+            Ok(_) => continue,
+            Err(_) => assert_eq!(counts.sum::<u64>(), expected, "{size}"),
+        }
+        checked += 1;
+    }
+    assert!(checked > 30);
+    let rules = ConnectFour::default();
+    assert!(distinct_by_ply(&rules, &rules.start(), 100).last().unwrap().is_err());
+}
+
+#[test]
+fn small_boards_have_their_published_outcomes() {
+    for (size, row) in rows(include_str!("data/outcomes.tsv")).filter(|(size, _)| size.run() == 3 || size.area() <= 28)
+    {
+        let rules = narrow(size).unwrap();
+        let mut solver = Solver::with_knowledge(rules, Threats, 1 << 22).unwrap();
+        let found = match solver.solve(&rules.start(), Aim::Outcome, &Budget::unlimited()).outcome().unwrap() {
+            Outcome::Win => "first",
+            Outcome::Draw => "draw",
+            Outcome::Loss => "second",
+        };
+        assert_eq!(found, row[0], "{size}");
+    }
+}
+
+#[test]
+fn retrograde_analysis_of_three_by_ten_agrees_with_the_solver_everywhere() {
+    let rules = Connect::new(Fixed::<3, 10, 3>);
+    let table = Reachable::analyse(&rules, &rules.start(), 1 << 28, &Budget::unlimited()).unwrap();
+    assert_eq!(table.positions(), 1_264_494);
+    assert_eq!(table.value(&rules, &rules.start()).unwrap().outcome(), Outcome::Win);
+    let mut solver = Solver::with_knowledge(rules, Threats, 1 << 22).unwrap();
+    for (state, value) in table.iter() {
+        assert_eq!(solver.solve(state, Aim::Distance, &Budget::unlimited()).bounds.value(), Some(value));
+    }
+}
