@@ -76,8 +76,8 @@ pub(crate) struct Four {
 }
 
 impl Four {
-    /// For each width from 4, the greatest height that keeps the whole table under a minute.
-    const HEIGHTS: [u32; 6] = [9, 7, 6, 5, 4, 4];
+    /// For each width from 4, the greatest height that keeps the whole table well under a minute.
+    const HEIGHTS: [u32; 6] = [11, 9, 7, 5, 5, 4];
     /// Larger boards are only searched, unless a certificate is asked for.
     const LARGEST_CERTIFIED: u32 = 25;
 

@@ -98,12 +98,13 @@ impl<G: Game> Run<'_, G> {
     }
 
     fn answer_file(&mut self, mut lines: Lines, out: &mut dyn Write) -> Result {
-        let (mut bad, mut wrong) = (0, 0);
+        let (mut bad, mut wrong, mut is_empty) = (0, 0, true);
         while let Some(line) = lines.next_line()? {
             let line = line.trim();
             if line.is_empty() || line.starts_with('#') {
                 continue;
             }
+            is_empty = false;
             let (text, claimed) = self.game.split_score(line);
             let text = text.trim_matches('"');
             match self.game.rules().parse_position(text) {
@@ -119,6 +120,9 @@ impl<G: Game> Run<'_, G> {
                     }
                 }
             }
+        }
+        if is_empty {
+            note("the file holds no positions");
         }
         match (bad, wrong) {
             (0, 0) => Ok(()),
