@@ -1,5 +1,7 @@
 //! What the benchmarks share. They are in `benches/`; `docs/performance.md` says how to run each.
 
+pub mod halite;
+
 use std::path::PathBuf;
 
 use search_core::{Random, Rules};

@@ -3,6 +3,7 @@
 mod check;
 mod connect;
 mod freckers;
+mod halite;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -34,6 +35,8 @@ enum Claim {
     Connect4(connect::Four),
     /// Freckers: the move generator equals the plain model, and the one-frog heuristic is exact
     Freckers(freckers::Claims),
+    /// Halite: the metric, the planner and the rules are right on every small case
+    Halite(halite::Claims),
     /// Every claim above
     All,
     /// Check a saved certificate
@@ -56,6 +59,7 @@ fn run(claim: Option<Claim>, out: &mut dyn Write) -> Result {
         Some(Claim::Connect3(claim)) => claim.prove(out),
         Some(Claim::Connect4(claim)) => claim.prove(out),
         Some(Claim::Freckers(claim)) => claim.prove(out),
+        Some(Claim::Halite(claim)) => claim.prove(out),
         Some(Claim::All) => prove_all(out),
         Some(Claim::Check { file, json }) => check::saved(&file, json, out),
     }

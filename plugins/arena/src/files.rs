@@ -89,13 +89,13 @@ fn too_large(name: &str, limit: Bytes) -> Error {
     Error::at(name, format_args!("it is larger than the limit of {limit}"))
 }
 
-fn read_all(source: impl Read, name: &str, limit: Bytes) -> Result<Vec<u8>> {
+pub(crate) fn read_all(source: impl Read, name: &str, limit: Bytes) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(limit.0.saturating_add(1)).read_to_end(&mut bytes).map_err(|error| Error::at(name, error))?;
     if bytes.len() as u64 > limit.0 { Err(too_large(name, limit)) } else { Ok(bytes) }
 }
 
-fn decode(bytes: &[u8]) -> String {
+pub(crate) fn decode(bytes: &[u8]) -> String {
     let utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&units.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
     };
@@ -113,6 +113,7 @@ pub struct Lines {
     name: String,
     number: usize,
     after_return: bool,
+    longest: usize,
 }
 
 impl Lines {
@@ -121,7 +122,13 @@ impl Lines {
     /// # Errors
     /// If it cannot be opened.
     pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self { source: open(path)?, name: name(path), number: 0, after_return: false })
+        Ok(Self { source: open(path)?, name: name(path), number: 0, after_return: false, longest: LONGEST_LINE })
+    }
+
+    /// Allows lines of up to `bytes`, instead of [`LONGEST_LINE`].
+    #[must_use]
+    pub fn with_longest(self, bytes: usize) -> Self {
+        Self { longest: bytes, ..self }
     }
 
     /// The file and the line last read, for a message.
@@ -132,7 +139,7 @@ impl Lines {
     /// The next line without its ending, or `None` at the end of the file.
     ///
     /// # Errors
-    /// If reading fails, or the line is longer than [`LONGEST_LINE`]. Reading should not go on after either.
+    /// If reading fails, or the line is too long. Reading should not go on after either.
     pub fn next_line(&mut self) -> Result<Option<String>> {
         self.number += 1;
         let mut line = Vec::new();
@@ -149,10 +156,10 @@ impl Lines {
                     let whole = read_all([byte].chain(&mut self.source), &self.name, LARGEST_UTF16)?;
                     self.source = Box::new(Cursor::new(decode(&whole)));
                 }
-                _ if line.len() == LONGEST_LINE => {
+                _ if line.len() == self.longest => {
                     return Err(Error::at(
                         self.place(),
-                        format_args!("it is longer than the limit of {LONGEST_LINE} bytes"),
+                        format_args!("it is longer than the limit of {} bytes", self.longest),
                     ));
                 }
                 _ => line.push(byte),

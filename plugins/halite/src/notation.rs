@@ -55,6 +55,31 @@ impl Notation for Halite {
     }
 }
 
+impl Halite {
+    /// The game that has this [`identity`](Notation::identity), as a certificate names it.
+    pub fn of_identity(identity: &Identity) -> Option<Self> {
+        let (mut config, mut players) = (Config::default(), 0);
+        for parameter in identity.parameters.split(' ') {
+            let (name, value) = parameter.split_once('=')?;
+            match name {
+                "size" => config.size = value.parse().ok()?,
+                "players" => players = value.parse().ok()?,
+                "steps" => config.episode_steps = value.parse().ok()?,
+                "starting-halite" => config.starting_halite = value.parse().ok()?,
+                "spawn-cost" => config.spawn_cost = value.parse().ok()?,
+                "convert-cost" => config.convert_cost = value.parse().ok()?,
+                "move-cost" => config.move_cost = value.parse().ok()?,
+                "collect-rate" => config.collect_rate = value.parse().ok()?,
+                "regen-rate" => config.regen_rate = value.parse().ok()?,
+                "max-cell-halite" => config.max_cell_halite = value.parse().ok()?,
+                "map" => config.random_seed = Some(value.parse().ok()?),
+                _ => return None,
+            }
+        }
+        Self::new(config, players).ok().filter(|game| game.identity() == *identity)
+    }
+}
+
 fn letter(player: Player) -> char {
     char::from(b'a' + player.index() as u8)
 }
@@ -63,8 +88,8 @@ impl State {
     /// The board with its coordinates, and a line for each player.
     ///
     /// A cell shows its halite, or its unit: `a` for an empty ship of the first player, `a35` for one
-    /// with cargo, `[A]` for a shipyard and `[a]` for a ship on it. `paint` gets each cell's four
-    /// characters, and may colour or mark them.
+    /// with cargo, `[A]` for a shipyard and `[a]` for a ship on it. `paint` gets each cell as a space
+    /// and four characters, and may colour or mark them.
     pub fn diagram(&self, mut paint: impl FnMut(Point, String) -> String) -> String {
         let torus = self.torus();
         let amount = |halite: f64| match halite as u64 {
@@ -92,7 +117,7 @@ impl State {
             if point.x == 0 {
                 let _ = write!(text, "\n{:>CELL$}", point.y);
             }
-            let _ = write!(text, " {}", paint(point, format!("{cell:>CELL$}")));
+            text += &paint(point, format!(" {cell:>CELL$}"));
         }
         let _ = write!(text, "\nstep {}", self.step());
         for (player, fleet) in self.players().zip(self.fleets()) {

@@ -6,6 +6,8 @@ mod connect;
 mod freckers;
 #[cfg(feature = "grid")]
 mod grid;
+#[cfg(feature = "halite")]
+mod halite;
 #[cfg(feature = "onitama")]
 mod onitama;
 
@@ -21,6 +23,8 @@ impl Arena {
         let arena = arena.game::<freckers::FreckersGame>();
         #[cfg(feature = "grid")]
         let arena = arena.verbs("grid", grid::ABOUT, grid::add_verbs);
+        #[cfg(feature = "halite")]
+        let arena = arena.game::<halite::HaliteGame>();
         #[cfg(feature = "onitama")]
         let arena = arena.game::<onitama::OnitamaGame>();
         arena

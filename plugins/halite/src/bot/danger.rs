@@ -57,7 +57,7 @@ pub(super) struct Danger {
 impl Danger {
     pub(super) fn new(survey: &Survey) -> Self {
         let (torus, settings) = (survey.torus, survey.settings);
-        if !settings.has(Skills::CAUTION) {
+        if !settings.has(Skills::EVADE) {
             return Self { risks: CLASSES.map(|_| Chart::filled(torus, 0.0)) };
         }
         let home = &survey.homes[survey.me.index()];
@@ -101,7 +101,7 @@ impl Danger {
     /// hunters' next moves leave `ship` only bad ways out of `cell`, or none.
     pub(super) fn squeeze(&self, survey: &Survey, ship: &Vessel, cell: Point) -> f32 {
         let cargo = ship.cargo + if cell == ship.at { survey.yield_at(cell) } else { 0.0 };
-        if cargo == 0.0 || survey.yard_owners[cell].is_some() || !survey.settings.has(Skills::CAUTION) {
+        if cargo == 0.0 || survey.yard_owners[cell].is_some() || !survey.settings.has(Skills::EVADE) {
             return 0.0;
         }
         let (torus, exits) = (survey.torus, survey.torus.reach(cell));

@@ -20,7 +20,7 @@ bitflags! {
         /// More shipyards are built as the fleet grows.
         const EXPAND = 1 << 4;
         /// Loaded ships keep out of encirclements, and not only out of the next collision.
-        const CAUTION = 1 << 5;
+        const EVADE = 1 << 5;
         /// Routes come from the horizon planner and time-dependent Dijkstra, not the compass.
         const ROUTE = 1 << 6;
         /// Building stops when the repayment oracle says so, not 50 rounds from the end.

@@ -3,24 +3,26 @@
 //! It shares no code with [`Halite`]'s rounds, and even rounds by way of decimal text.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::hash::{Hash, Hasher};
 use core::ops::ControlFlow;
 
-use search_core::{Player, Rules};
+use search_core::{Identity, Notation, Player, Rules};
 
 use crate::{Config, Direction, Halite, Order, State, Status};
 
 /// The plain model of a [`Halite`] game, from the same map. It knows nothing of faults.
 #[derive(Clone, Debug)]
 pub struct PlainHalite {
+    identity: Identity,
     config: Config,
     start: Board,
 }
 
 impl From<&Halite> for PlainHalite {
     fn from(game: &Halite) -> Self {
-        Self { config: game.config().clone(), start: Board::from(&game.start()) }
+        Self { identity: game.identity(), config: game.config().clone(), start: Board::from(&game.start()) }
     }
 }
 
@@ -269,5 +271,19 @@ impl Rules for PlainHalite {
 
     fn move_number(&self, order: Order) -> Option<u32> {
         Some(order.number() as u32)
+    }
+}
+
+impl Notation for PlainHalite {
+    fn identity(&self) -> Identity {
+        self.identity.clone()
+    }
+
+    fn move_text(&self, order: Order) -> String {
+        order.word().into()
+    }
+
+    fn diagram(&self, board: &Board) -> String {
+        format!("{board:?}")
     }
 }

@@ -85,6 +85,11 @@ proptest! {
     }
 
     #[test]
+    fn an_identity_names_its_game(game in small_games()) {
+        prop_assert_eq!(Halite::of_identity(&game.identity()), Some(game));
+    }
+
+    #[test]
     fn maps_are_symmetric_and_within_their_total(size in 2..33u32, seed: u64) {
         let game = game(4, |config| config.size = size);
         let (state, last) = (game.map(seed), size as u8 - 1);

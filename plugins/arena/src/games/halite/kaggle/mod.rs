@@ -1,0 +1,151 @@
+//! Playing in `kaggle-environments`: `engine halite` answers observations, and `package halite`
+//! bundles it with the agent that starts it.
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use search_core::{Budget, Rules};
+use search_core_halite::kaggle::{Observation, action_json};
+use search_core_halite::{Action, Halite, Order};
+
+use super::HaliteGame;
+use crate::files::Lines;
+use crate::options::Limits;
+use crate::players::{Contestant, Course, Defaults, Spec};
+use crate::{Bytes, Error, Players, Result, Verb, files};
+
+const AGENT: &str = include_str!("main.py");
+
+/// The line of the agent that names the player.
+const PLAYER_LINE: &str = r#"PLAYER = "engine""#;
+
+/// The longest observation. One of the largest board, full of ships, is under 1 MiB.
+const LONGEST_LINE: usize = 4 << 20;
+
+/// Kaggle's limit on a submission.
+const LARGEST_PROGRAM: Bytes = Bytes(100 << 20);
+
+fn contestant(rules: &Halite, player: &Spec) -> Result<Contestant<HaliteGame>> {
+    // A search is asked once for each unit, and a whole fleet must be ordered within three seconds.
+    let limits = Limits::default().or_time(Duration::from_millis(20));
+    let defaults = Defaults { limits, memory: 16 << 20, threads: NonZeroUsize::MIN };
+    let game = HaliteGame { rules: rules.clone(), recorded: None };
+    Contestant::ready(&game, player, defaults, rules.config().random_seed.unwrap_or(0))
+}
+
+#[derive(clap::Args)]
+pub(super) struct Serve {
+    #[arg(default_value = "engine", help = Players::<HaliteGame>::help("Who plays"))]
+    player: Spec,
+}
+
+impl Verb for Serve {
+    const NAME: &'static str = "engine";
+    const ABOUT: &'static str = "Speak the game's protocol on standard input and output";
+    const EXAMPLE: &'static str = "bot < observations.jsonl";
+
+    fn run(self, out: &mut dyn Write) -> Result {
+        let mut rules = Halite::default();
+        let mut player = contestant(&rules, &self.player)?;
+        let mut lines = Lines::open(Path::new("-"))?.with_longest(LONGEST_LINE);
+        while let Some(line) = lines.next_line()? {
+            if line.trim().is_empty() {
+                continue;
+            }
+            let observation = Observation::from_json(&line).map_err(|error| Error::at(lines.place(), error))?;
+            if observation.game != rules {
+                rules = observation.game.clone();
+                player = contestant(&rules, &self.player)?;
+            }
+            writeln!(out, "{}", action_json(&answer(&mut player, observation)?))?;
+            out.flush()?;
+        }
+        Ok(())
+    }
+}
+
+/// Asks for each unit's order, with those of the other players unknown.
+fn answer(contestant: &mut Contestant<HaliteGame>, observation: Observation) -> Result<Action> {
+    let Observation { game, mut state, player, .. } = observation;
+    let (step, mut action) = (state.step(), Action::new());
+    while let Some((mover, unit)) = game.turn(&state).zip(game.unit_to_order(&state))
+        && state.step() == step
+        && mover <= player
+    {
+        let mut order = Order::Stay;
+        if mover == player {
+            let course = Course { start: &state, moves: &[], state: &state };
+            order = contestant.choose(&game, &course, Budget::unlimited(), None)?.unwrap_or_default();
+            action.give(unit, order);
+        }
+        game.play(&mut state, order);
+    }
+    Ok(action)
+}
+
+#[derive(clap::Args)]
+pub(super) struct Package {
+    #[arg(default_value = "engine", help = Players::<HaliteGame>::help("Who plays"))]
+    player: Spec,
+    /// The archive to write
+    #[arg(long, value_name = "FILE", default_value = "submission.tar.gz")]
+    out: PathBuf,
+    /// The build of `arena` to put in it, such as a static one for another machine [default: this one]
+    #[arg(long, value_name = "FILE")]
+    program: Option<PathBuf>,
+}
+
+impl Verb for Package {
+    const NAME: &'static str = "package";
+    const ABOUT: &'static str = "Make a Kaggle submission: main.py and this program";
+    const EXAMPLE: &'static str = "--out submission.tar.gz";
+
+    fn run(self, out: &mut dyn Write) -> Result {
+        let player = portable(&self.player)?;
+        let program = self
+            .program
+            .map_or_else(std::env::current_exe, Ok)
+            .map_err(|error| Error::at("cannot find this program", error))?;
+        let program = files::read_bytes(&program, LARGEST_PROGRAM)?;
+        // Any JSON string is also a Python one.
+        let agent = AGENT.replacen(PLAYER_LINE, &format!("PLAYER = {}", serde_json::Value::from(player)), 1);
+        files::write(&self.out, archive(&[("main.py", 0o644, agent.as_bytes()), ("arena", 0o755, &program)])?)?;
+        if self.out != Path::new("-") {
+            writeln!(out, "{}", self.out.display())?;
+        }
+        Ok(())
+    }
+}
+
+/// The player with any file of weights written out, since the file will not be there.
+fn portable(player: &Spec) -> Result<String> {
+    let weights = contestant(&Halite::default(), player)?.settings.weights;
+    if !player.settings.iter().any(|(key, _)| key == "weights") {
+        return Ok(player.text.clone());
+    }
+    let others =
+        player.settings.iter().filter(|(key, _)| key != "weights" && weights.iter().all(|weight| weight.name() != key));
+    let others = others.map(|(key, value)| format!("{key}={}", value.replace(',', "\\,")));
+    let settings: Vec<String> =
+        others.chain(weights.iter().map(|weight| format!("{}={}", weight.name(), weight.value()))).collect();
+    Ok(format!("{}:{}", player.name, settings.join(",")))
+}
+
+fn archive(members: &[(&str, u32, &[u8])]) -> io::Result<Vec<u8>> {
+    let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
+    for &(name, mode, contents) in members {
+        let mut header = tar::Header::new_ustar();
+        header.set_size(contents.len() as u64);
+        header.set_mode(mode);
+        header.set_uid(0);
+        header.set_gid(0);
+        // A fixed time makes the archive repeatable, and `tar` warns of a time of 0.
+        header.set_mtime(1_600_000_000);
+        archive.append_data(&mut header, name, contents)?;
+    }
+    archive.into_inner()?.finish()
+}

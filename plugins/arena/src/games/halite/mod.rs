@@ -1,0 +1,145 @@
+//! Halite on the command line.
+
+mod kaggle;
+mod players;
+mod record;
+mod report;
+mod show;
+
+use std::path::PathBuf;
+
+use search_core::Rules;
+use search_core_halite::kaggle::Replay;
+use search_core_halite::{Action, Config, Halite, State};
+
+use crate::{Error, Game, Players, Record, Result, Verbs};
+
+pub(super) struct HaliteGame {
+    rules: Halite,
+    /// The step of a replay that `--record` chose.
+    recorded: Option<State>,
+}
+
+#[derive(clap::Args)]
+#[group(id = "numbers", multiple = true)]
+struct Numbers {
+    /// The side of the board
+    #[arg(long, default_value_t = Config::default().size)]
+    size: u32,
+    /// 1, 2 or 4
+    #[arg(long = "players", value_name = "N", default_value_t = 4)]
+    seats: usize,
+    /// The states in a game, one more than its rounds
+    #[arg(long, value_name = "N", default_value_t = Config::default().episode_steps)]
+    steps: u32,
+    /// About how much halite the map holds
+    #[arg(long, value_name = "N", default_value_t = Config::default().starting_halite)]
+    starting_halite: u32,
+    /// The price of a ship
+    #[arg(long, value_name = "N", default_value_t = Config::default().spawn_cost)]
+    spawn_cost: u32,
+    /// The price of a shipyard
+    #[arg(long, value_name = "N", default_value_t = Config::default().convert_cost)]
+    convert_cost: u32,
+    /// The share of its cargo that a ship loses by moving
+    #[arg(long, value_name = "RATE", default_value_t = Config::default().move_cost)]
+    move_cost: f64,
+    /// The share of a cell that is mined in a round
+    #[arg(long, value_name = "RATE", default_value_t = Config::default().collect_rate)]
+    collect_rate: f64,
+    /// How much a cell grows in a round
+    #[arg(long, value_name = "RATE", default_value_t = Config::default().regen_rate)]
+    regen_rate: f64,
+    /// Where growth stops
+    #[arg(long, value_name = "N", default_value_t = Config::default().max_cell_halite)]
+    max_cell_halite: u32,
+    /// The seed of the map [default: 0, or a new one for each round of a match]
+    #[arg(long, value_name = "SEED")]
+    map: Option<u64>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    #[command(flatten)]
+    numbers: Numbers,
+    /// Take the rules and the position from this Kaggle replay
+    #[arg(long, value_name = "FILE", conflicts_with = "numbers")]
+    record: Option<PathBuf>,
+    /// The step of that replay [default: its last]
+    #[arg(long, value_name = "N", requires = "record")]
+    step: Option<u32>,
+}
+
+impl Game for HaliteGame {
+    type Rules = Halite;
+    type Options = Options;
+
+    fn name() -> String {
+        "halite".into()
+    }
+
+    fn about() -> String {
+        "Halite IV as on Kaggle. A move is one unit's order, and a position comes from --record".into()
+    }
+
+    fn new(Options { numbers, record, step }: Options) -> Result<Self> {
+        if let Some(path) = record {
+            let replay = record::read(&path)?;
+            let state = step.map_or(Ok(replay.last()), |step| record::state_at(&replay, step))?;
+            return Ok(Self { rules: replay.game().clone(), recorded: Some(state.clone()) });
+        }
+        let mut config = Config::default();
+        (config.size, config.episode_steps, config.random_seed) = (numbers.size, numbers.steps, numbers.map);
+        (config.starting_halite, config.max_cell_halite) = (numbers.starting_halite, numbers.max_cell_halite);
+        (config.spawn_cost, config.convert_cost) = (numbers.spawn_cost, numbers.convert_cost);
+        (config.move_cost, config.collect_rate, config.regen_rate) =
+            (numbers.move_cost, numbers.collect_rate, numbers.regen_rate);
+        Ok(Self { rules: Halite::new(config, numbers.seats).map_err(Error::input)?, recorded: None })
+    }
+
+    fn rules(&self) -> &Halite {
+        &self.rules
+    }
+
+    fn add_verbs(verbs: &mut Verbs) {
+        verbs.standard::<Self>().add::<show::Show>().add::<record::CheckReplay>().add::<report::Report>();
+        verbs.add::<kaggle::Serve>().add::<kaggle::Package>();
+    }
+
+    fn add_players(players: &mut Players<Self>) {
+        players::add(players);
+    }
+
+    fn start(&self) -> State {
+        self.recorded.clone().unwrap_or_else(|| self.rules.start())
+    }
+
+    fn seeded_start(&self, seed: u64) -> State {
+        self.recorded.clone().unwrap_or_else(|| self.rules.map(self.rules.config().random_seed.unwrap_or(seed)))
+    }
+
+    /// The maps make the rounds of a match differ.
+    fn random_plies(&self) -> u32 {
+        0
+    }
+
+    fn write_record(&self, record: &Record<Halite>) -> Result<(&'static str, Vec<u8>)> {
+        let rules = &self.rules;
+        let mut state = record.start.clone();
+        let mut replay = Replay::new(rules.clone(), state.clone()).with_names(&record.players);
+        let mut actions = vec![Action::new(); state.fleets().len()];
+        for &order in &record.moves {
+            if let Some((player, unit)) = rules.turn(&state).zip(rules.unit_to_order(&state)) {
+                actions[player.index()].give(unit, order);
+            }
+            rules.play(&mut state, order);
+            if state.step() > replay.last().step() {
+                replay.play(actions.iter_mut().map(std::mem::take).collect());
+                if *replay.last() != state {
+                    return Err(Error::at("--save", "a replay cannot begin in the middle of a round"));
+                }
+            }
+        }
+        Ok(("json", replay.to_json().into_bytes()))
+    }
+}

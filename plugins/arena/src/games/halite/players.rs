@@ -1,0 +1,85 @@
+//! The Halite players, which think a round at a time and answer an order at a time.
+
+use search_core::Rules;
+use search_core::alphabeta::Weight;
+use search_core_halite::{self as halite, Action, Agent, Bot, Greedy, Halite, Miner, Order, Skills};
+
+use super::HaliteGame;
+use crate::{Engine, Error, Players, Result, Settings, Turn};
+
+/// The setting that switches each skill off.
+const SWITCHES: [(&str, Skills); 10] = [
+    ("harass", Skills::HARASS),
+    ("patrol", Skills::PATROL),
+    ("guard", Skills::GUARD),
+    ("farm", Skills::FARM),
+    ("expand", Skills::EXPAND),
+    ("evade", Skills::EVADE),
+    ("route", Skills::ROUTE),
+    ("payback", Skills::PAYBACK),
+    ("give_up", Skills::GIVE_UP),
+    ("return", Skills::RETURN),
+];
+
+/// The bot's numbers are given in per cent of their defaults, and `tune` tries this much either way.
+const TUNING_STEP: i32 = 20;
+
+pub(super) fn add(players: &mut Players<HaliteGame>) {
+    let about = "farms, hunts and holds ground; harass, patrol, guard, farm, expand, evade, route, payback, give_up \
+                 or return =off; weights=FILE";
+    players
+        .add("greedy", "looks only at neighbouring cells", |game, _| Ok(seat(game, Greedy::default)))
+        .add("miner", "goes for the most halite per turn", |game, _| Ok(seat(game, Miner::default)))
+        .add("bot", about, |game, settings| {
+            let settings = bot_settings(settings)?;
+            Ok(seat(game, move || Bot::new(settings.clone())))
+        })
+        .prefer("bot");
+}
+
+fn bot_settings(given: &mut Settings) -> Result<halite::Settings> {
+    let mut settings = halite::Settings::default();
+    for (key, skill) in SWITCHES {
+        if given.switch(key)? == Some(false) {
+            settings = settings.without(skill);
+        }
+    }
+    let usual: Vec<Weight> = settings.numbers().map(|(name, ..)| Weight::new(name, 100, TUNING_STEP)).collect();
+    for ((name, default, _), percent) in settings.numbers().zip(given.weights(&usual)?) {
+        // A tuner may step below zero, where no number has a meaning.
+        settings.set(name, default * (percent.value().max(0) as f32 / 100.0)).map_err(Error::input)?;
+    }
+    Ok(settings)
+}
+
+fn seat<A: Agent + 'static>(game: &HaliteGame, make: impl Fn() -> A + 'static) -> Box<dyn Engine<Halite>> {
+    Box::new(Seat { rules: game.rules.clone(), agent: make(), make, round: None })
+}
+
+struct Seat<A, F> {
+    rules: Halite,
+    agent: A,
+    make: F,
+    /// The action being given, with its step and its player.
+    round: Option<((u32, search_core::Player), Action)>,
+}
+
+impl<A: Agent, F: Fn() -> A> Engine<Halite> for Seat<A, F> {
+    fn choose(&mut self, turn: &Turn<'_, Halite>) -> Result<Option<Order>> {
+        let Some((player, unit)) = self.rules.turn(turn.state).zip(self.rules.unit_to_order(turn.state)) else {
+            return Ok(None);
+        };
+        let fleet = turn.state.fleet(player);
+        let first = fleet.yards().first().map(|yard| yard.id).or(fleet.ships().first().map(|ship| ship.id));
+        let now = (turn.state.step(), player);
+        let known = self.round.take().filter(|(then, _)| *then == now && first != Some(unit));
+        let (_, action) =
+            self.round.insert(known.unwrap_or_else(|| (now, self.agent.act(&self.rules, turn.state, player))));
+        Ok(Some(action.order(unit)))
+    }
+
+    fn new_game(&mut self, _: u64) -> Result {
+        (self.agent, self.round) = ((self.make)(), None);
+        Ok(())
+    }
+}

@@ -1,0 +1,95 @@
+//! `report halite`: one self-contained page that plays a replay and charts each player's economy.
+
+mod data;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use search_core_halite::kaggle::Replay;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::record;
+use super::show::Highlight;
+use crate::{Bytes, Error, Result, Verb, files, note};
+
+const LARGEST_MARKS: Bytes = Bytes(16 << 20);
+
+#[derive(clap::Args)]
+pub(super) struct Report {
+    /// A Kaggle replay, gzipped or not, or - for standard input
+    file: PathBuf,
+    /// The page to write
+    #[arg(long, value_name = "PAGE.html")]
+    out: PathBuf,
+    #[command(flatten)]
+    highlight: Highlight,
+    /// Your own bot's cells and routes, as JSON: [{"step": 12, "cells": [110], "routes": [[110, 111, 132]]}]
+    #[arg(long, value_name = "FILE")]
+    marks: Option<PathBuf>,
+}
+
+/// What to draw at one step. Cells are Kaggle's indices.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Mark {
+    step: u32,
+    #[serde(default)]
+    cells: Vec<usize>,
+    #[serde(default)]
+    routes: Vec<Vec<usize>>,
+}
+
+impl Verb for Report {
+    const NAME: &'static str = "report";
+    const ABOUT: &'static str = "Write a page that plays a replay and charts each player's economy";
+    const EXAMPLE: &'static str = "episode.json.gz --out episode.html";
+
+    fn run(self, _: &mut dyn Write) -> Result {
+        let replay = record::read(&self.file)?;
+        if self.out.canonicalize().is_ok_and(|out| self.file.canonicalize().is_ok_and(|file| file == out)) {
+            return Err(Error::at("--out", "it is the replay itself; choose another name"));
+        }
+        let torus = replay.game().torus();
+        let highlights: Value = self.highlight.cells(torus)?.into_iter().map(|cell| torus.index(cell)).collect();
+        let marks = self.marks.map(|path| read_marks(&path, &replay)).transpose()?;
+        let warning = replay.check().err().map(|difference| difference.to_string());
+        if let Some(warning) = &warning {
+            note(format_args!("warning: {warning}"));
+        }
+        let title = self.file.file_name().map(|name| name.to_string_lossy());
+        let about =
+            json!({ "title": title, "warning": warning, "highlights": highlights, "marks": marks.unwrap_or_default() });
+        files::write(&self.out, page(&data::of(&replay, &about)))
+    }
+}
+
+fn read_marks(path: &Path, replay: &Replay) -> Result<Vec<Value>> {
+    let name = files::name(path);
+    let marks: Vec<Mark> =
+        serde_json::from_str(&files::read_text(path, LARGEST_MARKS)?).map_err(|error| Error::at(&name, error))?;
+    let (area, steps) = (replay.game().torus().area(), replay.states()[0].step()..=replay.last().step());
+    let check = |(place, Mark { step, cells, routes }): (usize, Mark)| {
+        let fault = |cause| Err(Error::at(format_args!("{name}, mark {}", place + 1), cause));
+        if let Some(cell) = cells.iter().chain(routes.iter().flatten()).find(|&&cell| cell >= area) {
+            return fault(format!("cell {cell} is off the board; expected from 0 to {}", area - 1));
+        }
+        if !steps.contains(&step) {
+            return fault(format!("the replay has no step {step}; expected from {} to {}", steps.start(), steps.end()));
+        }
+        Ok(json!({ "step": step, "cells": cells, "routes": routes }))
+    };
+    marks.into_iter().enumerate().map(check).collect()
+}
+
+fn page(data: &str) -> String {
+    // Only `<` can end a script element, and in JSON it occurs only within strings. The scripts put
+    // every string into the page as text.
+    let data = data.replace('<', "\\u003c");
+    format!(
+        include_str!("page.html"),
+        style = include_str!("page.css"),
+        data = data,
+        script = concat!(include_str!("board.js"), include_str!("charts.js"), include_str!("page.js")),
+    )
+}

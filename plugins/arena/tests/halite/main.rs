@@ -1,0 +1,224 @@
+//! The Halite verbs.
+
+#![cfg(feature = "halite")]
+
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use arena::{Arena, Error};
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const HOSTILE_NAME: &str = "</script><img src=x onerror=\"document.title='hacked'\"><!-- {data} &amp;";
+
+/// A folder that holds `game-0001.json`, a short game between the bot and the baselines.
+struct Folder(TempDir);
+
+impl Folder {
+    fn with_game() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.run("match halite bot miner greedy random --games 1 --size 12 --steps 120 --save @").unwrap();
+        folder
+    }
+
+    /// Runs a command in which `@` stands for the folder.
+    fn run(&self, command: &str) -> Result<String, Error> {
+        let (mut out, folder) = (Vec::new(), format!("{}/", self.0.path().display()));
+        Arena::bundled().run_with(command.split(' ').map(|word| word.replace('@', &folder)), &mut out)?;
+        Ok(String::from_utf8(out).unwrap())
+    }
+
+    fn refusal(&self, command: &str) -> String {
+        match self.run(command) {
+            Err(Error::Input(message)) => message,
+            other => panic!("{command}: {other:?}"),
+        }
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.0.path().join(name), contents).unwrap();
+    }
+
+    fn game(&self) -> Value {
+        serde_json::from_str(&self.read("game-0001.json")).unwrap()
+    }
+
+    /// The report of the game, with a name that attacks the page and a mark at step 60.
+    fn hostile_report(&self) -> String {
+        let mut game = self.game();
+        game["info"]["TeamNames"][0] = json!(HOSTILE_NAME);
+        self.write("hostile.json", game.to_string());
+        self.write("marks.json", r#"[{"step": 60, "cells": [7], "routes": [[11, 0, 12]]}]"#);
+        self.run("report halite @hostile.json --out @page.html --highlight 1,0 --marks @marks.json").unwrap();
+        self.read("page.html")
+    }
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn a_saved_match_replays_however_it_is_stored() {
+    let folder = Folder::with_game();
+    let text = folder.read("game-0001.json");
+    assert_eq!(folder.game()["info"]["TeamNames"], json!(["bot", "miner", "greedy", "random"]));
+    folder.write("packed", gzip(text.as_bytes()));
+    folder.write("wide", format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    for name in ["game-0001.json", "packed", "wide"] {
+        let rewards: Value = serde_json::from_str(&folder.run(&format!("replay halite @{name}")).unwrap()).unwrap();
+        assert_eq!(rewards, folder.game()["rewards"]);
+    }
+}
+
+#[test]
+fn an_altered_replay_is_false_and_a_damaged_one_is_bad_input() {
+    let folder = Folder::with_game();
+    let mut game = folder.game();
+    game["steps"][9][0]["observation"]["halite"][3] = json!(0.5);
+    folder.write("altered", game.to_string());
+    assert!(matches!(folder.run("replay halite @altered"), Err(Error::False(text)) if text.contains("step 9: cell 3")));
+
+    let packed = gzip(game.to_string().as_bytes());
+    folder.write("cut", &packed[..packed.len() / 2]);
+    assert!(folder.refusal("replay halite @cut").contains("cut, unpacked: "));
+    folder.write("bomb", gzip(&vec![b' '; 1 << 20]).repeat(4000));
+    assert!(folder.refusal("replay halite @bomb").ends_with("bomb, unpacked: it is larger than the limit of 64 MiB"));
+}
+
+#[test]
+fn show_highlights_cells_in_yellow() {
+    let folder = Folder::with_game();
+    let show = |options| {
+        folder
+            .run(&format!("show halite --record @game-0001.json --step 50 --highlight 2,1 --highlight 0 {options}"))
+            .unwrap()
+    };
+    assert_eq!(show("--color always").matches("\x1b[30;103m").count(), 2);
+    let plain = show("--color never");
+    assert!(
+        plain.contains("step 50") && plain.lines().nth(2).unwrap().split_whitespace().nth(3).unwrap().starts_with('*')
+    );
+    show("--svg @board.svg");
+    assert_eq!(folder.read("board.svg").matches("yellow").count(), 2);
+    let fields: Value = serde_json::from_str(&show("--json")).unwrap();
+    assert_eq!(fields["players"][1]["bank"].as_f64(), folder.game()["steps"][50][1]["reward"].as_f64());
+}
+
+#[test]
+fn bad_options_are_named() {
+    let folder = Folder::with_game();
+    folder.write("marks.json", r#"[{"step": 3, "routes": [[144]]}]"#);
+    for (command, expected) in [
+        ("show halite --players 3", "1, 2 or 4 players"),
+        ("show halite --size 1", "size is 1"),
+        ("show halite --highlight 21,0", "--highlight: found `21,0`"),
+        ("show halite --record @game-0001.json --step 500", "--step: the replay has no step 500"),
+        ("show halite --record @game-0001.json --size 9", "cannot be used with"),
+        ("match halite bot:harass=maybe", "expected on or off"),
+        ("package halite nobody --out @x", "no such player"),
+        ("report halite @game-0001.json --out @game-0001.json", "it is the replay itself"),
+        ("report halite @game-0001.json --out @x --marks @marks.json", "mark 1: cell 144 is off the board"),
+    ] {
+        assert!(folder.refusal(command).contains(expected), "{}", folder.refusal(command));
+    }
+}
+
+#[test]
+fn perft_counts_orders() {
+    assert_eq!(
+        Folder(tempfile::tempdir().unwrap()).run("perft halite --size 2 --players 1 --depth 3").unwrap(),
+        "164\n"
+    );
+}
+
+#[test]
+fn the_engine_answers_observations_as_the_bot_played() {
+    let folder = Folder::with_game();
+    let game = folder.game();
+    let steps = game["steps"].as_array().unwrap();
+    let call = |step: &Value| {
+        format!("{}\n", json!({ "observation": step[0]["observation"], "configuration": game["configuration"] }))
+    };
+    folder.write("calls", steps[..steps.len() - 1].iter().map(call).collect::<String>() + "{}\n");
+
+    let calls = std::fs::File::open(folder.0.path().join("calls")).unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_arena")).args(["engine", "halite"]).stdin(calls).output().unwrap();
+    let answers: Vec<Value> =
+        serde_json::Deserializer::from_slice(&output.stdout).into_iter().map(Result::unwrap).collect();
+    assert!(answers.iter().eq(steps[1..].iter().map(|step| &step[0]["action"])));
+    assert_eq!(output.status.code(), Some(2));
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains(&format!("line {}: missing field `observation`", steps.len()))
+    );
+}
+
+#[test]
+fn a_package_holds_the_agent_with_its_weights_and_the_program() {
+    let folder = Folder(tempfile::tempdir().unwrap());
+    folder.write("program", "machine code");
+    folder.write("weights", "caution 150\n");
+    folder.run("package halite bot:farm=off,weights=@weights --program @program --out @packed").unwrap();
+    let mut archive = tar::Archive::new(GzDecoder::new(std::fs::File::open(folder.0.path().join("packed")).unwrap()));
+    let members = archive.entries().unwrap().map(Result::unwrap).map(|mut member| {
+        let mut text = String::new();
+        member.read_to_string(&mut text).unwrap();
+        (member.path().unwrap().display().to_string(), member.header().mode().unwrap(), text)
+    });
+    let [agent, program] = &members.collect::<Vec<_>>()[..] else { panic!("expected two members") };
+    assert!(agent.0 == "main.py" && agent.2.contains("PLAYER = \"bot:farm=off,") && agent.2.contains(",caution=150,"));
+    assert_eq!(program, &("arena".into(), 0o755, "machine code".into()));
+}
+
+#[test]
+fn the_report_is_self_contained_and_keeps_names_out_of_its_markup() {
+    let page = Folder::with_game().hostile_report();
+    assert_eq!(page.matches("</script>").count(), 2);
+    assert!(!page.contains("<img") && !page.contains("<!--") && !page.contains("href=") && !page.contains("<link"));
+}
+
+#[test]
+#[ignore = "needs Chromium, on the PATH or named by CHROMIUM"]
+fn the_report_works_in_a_browser() {
+    let folder = Folder::with_game();
+    let expected =
+        json!({ "name": HOSTILE_NAME, "rewards": folder.game()["rewards"] }).to_string().replace('<', "\\u003c");
+    let probe = format!("<script>const expected = {expected};\n{}</script></body>", include_str!("probe.js"));
+    folder.write("probed.html", folder.hostile_report().replace("</body>", &probe));
+
+    let mut chromium = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
+    chromium.args([
+        "--headless",
+        "--disable-gpu",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+    ]);
+    // Chromium refuses to start its sandbox as root.
+    chromium.args(is_root(folder.0.path()).then_some("--no-sandbox"));
+    chromium.arg(format!("--user-data-dir={}", folder.0.path().join("profile").display()));
+    chromium.args(["--virtual-time-budget=5000", "--window-size=1200,900", "--dump-dom"]);
+    let output = chromium.arg(folder.0.path().join("probed.html")).stderr(Stdio::null()).output().unwrap();
+    let page = String::from_utf8_lossy(&output.stdout);
+    assert_eq!(page.split("data-verdict=\"").nth(1).and_then(|rest| rest.split('"').next()), Some("passed"));
+}
+
+#[cfg(unix)]
+fn is_root(own_file: &Path) -> bool {
+    std::os::unix::fs::MetadataExt::uid(&own_file.metadata().unwrap()) == 0
+}
+
+#[cfg(not(unix))]
+fn is_root(_: &Path) -> bool {
+    false
+}
