@@ -67,47 +67,47 @@ macro_rules! settings {
 
 settings! {
     /// The halite that a ship is worth early in the game.
-    ship_value = 800.0,
+    ship_value = 810.0,
     /// The halite that a shipyard is worth early in the game.
     yard_value = 1500.0,
     /// The rounds before the end from which ships and shipyards lose their worth.
-    fade = 100.0,
+    fade = 97.0,
     /// The step by which rivals are expected to hunt.
-    hunting_step = 80.0,
+    hunting_step = 67.0,
 
     /// How much of the way home counts in a mining trip.
     way_home = 0.5,
     /// The rounds added to every mining trip.
-    overhead = 1.0,
+    overhead = 1.13,
     /// How much better the cell under a ship seems.
     loyalty = 1.5,
     /// The same, in the opening.
-    early_loyalty = 1.2,
+    early_loyalty = 1.28,
     /// How much a target loses for each move to it.
-    impatience = 0.02,
+    impatience = 0.016,
     /// How much better a cell seems for being nearer to rivals than to home.
-    contest = 0.05,
+    contest = 0.062,
     /// How much a mine on the way must beat the target's rate.
-    snack = 1.2,
+    snack = 1.4,
     /// The interest that cargo would earn each round while ships are being built.
     interest = 0.02,
     /// The same, once building has stopped.
-    late_interest = 0.008,
+    late_interest = 0.007,
     /// The pull of a shipyard on cargo one move away.
-    homing = 0.06,
+    homing = 0.064,
     /// The pull of home on any loaded ship, in halite each round.
-    homesickness = 2.0,
+    homesickness = 3.3,
     /// How much danger hastens a return.
-    flight = 0.15,
+    flight = 0.18,
 
     /// The weight of encirclement in choosing where to mine.
-    caution = 1.6,
+    caution = 2.0,
     /// That weight at the start, as a share of it.
     early_caution = 0.3,
     /// The chance of being caught that each move from home adds, beyond the third.
-    remoteness = 0.005,
+    remoteness = 0.006,
     /// The weight of encirclement in choosing a move.
-    move_caution = 1.0,
+    move_caution = 1.14,
     /// The weight of looking a round further, at the exits that hunters may cover.
     foresight = 1.0,
     /// The least chance allowed that a lighter ship comes to a cell in its reach.
@@ -120,61 +120,61 @@ settings! {
     loading = 20.0,
 
     /// The farm's cells for each ship.
-    farm_size = 1.35,
+    farm_size = 1.8,
     /// How far from a shipyard its shelter reaches.
     shelter = 8.0,
     /// The least shelter for a cell of the farm.
-    least_shelter = 0.45,
+    least_shelter = 0.42,
     /// The step at which farming begins.
-    farm_step = 50.0,
+    farm_step = 36.0,
     /// The halite at which the farm is mined then.
-    first_ripe = 100.0,
+    first_ripe = 113.0,
     /// How fast the halite at which the farm is mined rises each round.
-    ripening = 2.5,
+    ripening = 3.1,
     /// The most halite at which the farm is mined, as a share of the cap.
-    ripe = 0.85,
+    ripe = 0.94,
     /// The share of recent rounds in which a cell must have been controlled to ripen fully.
-    grip = 0.7,
+    grip = 0.72,
     /// The rounds before the end at which the farm is mined bare.
-    harvest_end = 22.0,
+    harvest_end = 20.0,
     /// The rounds over which the last harvest sets in.
-    harvest_span = 25.0,
+    harvest_span = 22.0,
     /// The weight of the growth lost by sailing over the farm.
     trampling = 0.5,
     /// The worth of a round at the best post of the line.
-    patrol = 4.0,
+    patrol = 9.5,
     /// How much a post loses for each move to it.
-    post_distance = 0.15,
+    post_distance = 0.21,
 
     /// The worth of closing in on prey.
-    harass = 0.5,
+    harass = 0.39,
     /// The chance of a catch allowed for prey that is not yet encircled.
-    hope = 0.05,
+    hope = 0.036,
     /// The worth of a move that tightens a trap.
     trapping = 0.6,
     /// The share of a ship's worth that is gained by sinking a rival.
-    spite = 0.3,
+    spite = 0.29,
     /// How much more that is for the rivals nearest in rank.
     rivalry = 1.0,
     /// How much more prey is worth near the farm.
-    trespass = 1.5,
+    trespass = 1.8,
     /// The rounds after which a chase is given up.
-    chase = 16.0,
+    chase = 17.0,
 
     /// The fleet at which the second shipyard is built.
-    second_yard = 10.0,
+    second_yard = 8.0,
     /// The further ships for each further shipyard.
-    ships_per_yard = 7.0,
+    ships_per_yard = 5.5,
     /// The rounds before the end at which no more shipyards are built.
-    last_yard = 100.0,
+    last_yard = 104.0,
     /// The least distance between shipyards.
-    spacing = 5.0,
+    spacing = 4.0,
     /// The halite that makes a fertile cell count double for a site.
-    site_halite = 200.0,
+    site_halite = 173.0,
     /// The distance within which an attacker calls for a guard.
     guard_range = 4.0,
     /// How much more a ship is worth than the halite that it adds.
-    presence = 1.2,
+    presence = 1.1,
 }
 
 impl Settings {

@@ -15,8 +15,8 @@
 //!
 //! let objective = Mix::new(Harvest::new(&game, &state), Hazard::new(&state, ship).loss(800.0))
 //!     .and(Territory::by_halite(&state, ship), 0.001);
-//! let mut planner = Planner::new(4);
-//! let plan = planner.plan_from(&game.torus(), &objective, [ship.at], 10, &Budget::unlimited())?;
+//! let (torus, mut planner) = (game.torus(), Planner::new(4));
+//! let plan = planner.plan_from(&torus, &objective, [ship.at], 10, &Budget::unlimited())?;
 //! let round_trip = plan.route(&ship.at, 10).unwrap();
 //! assert_eq!(round_trip.steps().len(), 10);
 //! # Ok::<(), search_core::OutOfMemory>(())
