@@ -6,7 +6,7 @@ use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_
 use search_core::Budget;
 use search_core::path::Planner;
 use search_core_halite::objective::Harvest;
-use search_core_halite::{Agent, Bot, Point};
+use search_core_halite::{Agent, Bot};
 
 fn halite(criterion: &mut Criterion) {
     let replay = benches::halite::replays().swap_remove(0);
@@ -25,20 +25,16 @@ fn halite(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("halite");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
     let harvest = Harvest::new(game, state);
-    let everywhere: Vec<Point> = torus.points().collect();
-    // From one cell, the first 20 layers are small, because most cells are still out of reach.
-    for (name, starts) in [("every cell", &everywhere[..]), ("one cell", &everywhere[..1])] {
-        for horizon in [20, 200] {
-            let mut planner = Planner::new(16);
-            group.bench_function(format!("plan from {name}, horizon {horizon}"), |bencher| {
-                let mut plan = || {
-                    planner
-                        .plan_from(&torus, &harvest, starts.iter().copied(), horizon, &Budget::unlimited())
-                        .map(|plan| plan.route_count())
-                };
-                bencher.iter(&mut plan);
-            });
-        }
+    for horizon in [20, 200] {
+        let mut planner = Planner::new(4);
+        let mut plan = || {
+            planner
+                .plan_from(&torus, &harvest, torus.points(), horizon, &Budget::unlimited())
+                .map(|plan| plan.route_count())
+        };
+        group.bench_function(format!("harvest routes for every cell, horizon {horizon}"), |bencher| {
+            bencher.iter(&mut plan)
+        });
     }
 
     let player = state.players().max_by_key(|&player| state.fleet(player).ships().len()).unwrap_or_default();

@@ -1,17 +1,19 @@
 """A Kaggle Halite agent that starts the `arena` beside it once, and exchanges lines of JSON with it."""
 
+from __future__ import annotations
+
 import json
 import os
 import subprocess
 from pathlib import Path
-from typing import Any, Dict, Optional
+from typing import Any
 
 PLAYER = "engine"
 
-engine: Optional["subprocess.Popen[str]"] = None
+engine: subprocess.Popen[str] | None = None
 
 
-def start(folder: Path) -> "subprocess.Popen[str]":
+def start(folder: Path) -> subprocess.Popen[str]:
     program = folder / "arena"
     if not os.access(program, os.X_OK):
         # Not every way of unpacking keeps the mode.
@@ -22,7 +24,7 @@ def start(folder: Path) -> "subprocess.Popen[str]":
 
 
 # Kaggle calls the last function of the file. The engine ends by itself when its input closes.
-def agent(observation: Dict[str, Any], configuration: Dict[str, Any]) -> Dict[str, str]:
+def agent(observation: dict[str, Any], configuration: dict[str, Any]) -> dict[str, str]:
     global engine
     if engine is None:
         # The environment runs this file's text, which leaves `__file__` undefined.
@@ -35,5 +37,5 @@ def agent(observation: Dict[str, Any], configuration: Dict[str, Any]) -> Dict[st
         answer = ""
     if not answer:
         raise RuntimeError(f"arena stopped: {engine.stderr.read().strip()}")
-    action: Dict[str, str] = json.loads(answer)
+    action: dict[str, str] = json.loads(answer)
     return action
