@@ -121,6 +121,18 @@ fn the_value_and_the_line_are_those_of_minimax() {
 }
 
 #[test]
+fn double_steps_land_on_the_depth_asked_for() {
+    for web in (0..20).map(|seed| Web { width: 30, ..Web::endless(seed) }) {
+        let budget = depth(6 + web.seed as u32 % 2);
+        let mut depths = Vec::new();
+        let mut engine = engine(web, 1 << 14, Options::DOUBLE_STEPS);
+        let report = engine.run(Request::new(&(0, 0), &budget).on_depth(&mut |report| depths.push(report.depth)));
+        assert_eq!(report.score, minimax(&web, &Whims, &(0, 0), &budget).score);
+        assert!(depths == [2, 4, 6] || depths == [1, 3, 5, 7]);
+    }
+}
+
+#[test]
 fn tables_of_any_size_give_the_same_value() {
     for web in (0..40).map(Web::small) {
         let expected = minimax(&web, &Whims, &web.start(), &Budget::unlimited()).score;
@@ -142,7 +154,7 @@ fn unsound_options_claim_only_true_results_and_keep_a_won_game_won() {
     for web in (0..300).map(Web::small) {
         let truth = |spot: &Spot| payoff(minimax(&web, &Whims, spot, &Budget::unlimited()).score).unwrap();
         let start = web.start();
-        let report = engine(web, 1 << 12, Options::all()).search(&start, &depth(2 + web.seed as u32 % 7));
+        let report = engine(web, 1 << 12, Options::default()).search(&start, &depth(2 + web.seed as u32 % 7));
         let Some(claimed) = payoff(report.score) else { continue };
         claims += 1;
         assert_eq!(claimed.signum(), truth(&start).signum(), "seed {}", web.seed);
@@ -158,21 +170,21 @@ fn any_budget_gives_a_legal_move_from_the_last_finished_depth() {
     let web = Web::endless(3);
     let start = web.start();
     for nodes in [0, 1, 2, 10, 100, 1000, 10_000] {
-        let cut = engine(web, 1 << 16, Options::all()).search(&start, &Budget::unlimited().nodes(nodes));
+        let cut = engine(web, 1 << 16, Options::default()).search(&start, &Budget::unlimited().nodes(nodes));
         assert!(web.is_legal(&start, cut.best.unwrap()));
         assert_eq!((cut.nodes, cut.stopped), (nodes, Some(Stop::Nodes)));
-        let whole = engine(web, 1 << 16, Options::all()).search(&start, &depth(cut.depth));
+        let whole = engine(web, 1 << 16, Options::default()).search(&start, &depth(cut.depth));
         assert_eq!((cut.best, cut.score, cut.line), (whole.best, whole.score, whole.line));
     }
     let raised = AtomicBool::new(true);
-    let report = engine(web, 0, Options::all()).search(&start, &Budget::unlimited().stop_flag(&raised));
+    let report = engine(web, 0, Options::default()).search(&start, &Budget::unlimited().stop_flag(&raised));
     assert_eq!((report.best.is_some(), report.stopped), (true, Some(Stop::Interrupted)));
 }
 
 #[test]
 fn a_finished_root_gives_its_own_result() {
     let web = Web::small(1);
-    let mut engine = engine(web, 1 << 12, Options::all());
+    let mut engine = engine(web, 1 << 12, Options::default());
     engine.search(&web.start(), &depth(4));
     let end = (0..).map(|place| (web.layers, place)).find(|end| web.payoff(end, Player::FIRST) == 2).unwrap();
     let report = engine.search(&end, &depth(4));
@@ -181,14 +193,14 @@ fn a_finished_root_gives_its_own_result() {
 
 #[test]
 fn three_players_are_refused_with_a_legal_move() {
-    let report = engine(Web { players: 3, ..Web::small(1) }, 0, Options::all()).search(&(0, 0), &depth(3));
+    let report = engine(Web { players: 3, ..Web::small(1) }, 0, Options::default()).search(&(0, 0), &depth(3));
     assert_eq!((report.best.is_some(), report.stopped), (true, Some(Stop::Unsupported)));
 }
 
 #[test]
 fn each_depth_is_reported_and_clearing_repeats_the_search() {
     let web = Web { width: 200, ..Web::endless(5) };
-    let mut engine = engine(web, 1 << 16, Options::all());
+    let mut engine = engine(web, 1 << 16, Options::default());
     let mut reports = Vec::new();
     let last = engine.run(Request::new(&web.start(), &depth(9)).on_depth(&mut |report| reports.push(report.clone())));
     assert!(reports.iter().map(|report| report.depth).eq(1..=9));

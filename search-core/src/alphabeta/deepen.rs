@@ -3,7 +3,7 @@
 use super::score::{INFINITY, is_decided};
 use super::search::{Search, Window};
 use super::time::Allowance;
-use super::{Evaluator, MAX_DEPTH, Report, Request, Score};
+use super::{Evaluator, MAX_DEPTH, Options, Report, Request, Score};
 use crate::{Rules, Stop};
 
 /// Shallower scores jump about too much to aim at.
@@ -46,14 +46,16 @@ fn iterate<'a, R: Rules, E: Evaluator<R>>(
 
     // Scores see-saw with the parity of the depth, so each is compared with that of two plies before.
     let mut values = [0; 2];
-    for depth in 1..=request.budget.depth_limit().unwrap_or(MAX_DEPTH).min(MAX_DEPTH) {
+    let last = request.budget.depth_limit().unwrap_or(MAX_DEPTH).min(MAX_DEPTH);
+    let step = if search.has(Options::DOUBLE_STEPS) { 2 } else { 1 };
+    for depth in (1..=last).filter(|depth| (last - depth).is_multiple_of(step)) {
         search.workspace.trail.make_room(depth as usize, report.best.ok_or(Stop::Unsupported)?)?;
         let expected = values[depth as usize % 2];
         let value = aspire(search, &mut state, depth, expected)?;
         values[depth as usize % 2] = value;
 
         let line = search.workspace.trail.root_line();
-        let move_changed = depth > 1 && report.best != line.first().copied();
+        let move_changed = report.depth > 0 && report.best != line.first().copied();
         report.line.clear();
         report.line.try_reserve(line.len()).map_err(|_| Stop::Memory)?;
         report.line.extend_from_slice(line);
@@ -94,7 +96,7 @@ fn aspire<R: Rules, E: Evaluator<R>>(
     depth: u32,
     expected: i32,
 ) -> Result<i32, Stop> {
-    let mut margin = search.swing / 4 + 1;
+    let mut margin = search.swing / 8 + 1;
     let mut window = Window { alpha: -INFINITY, beta: INFINITY };
     if depth >= FIRST_ASPIRING_DEPTH && !is_decided(expected) {
         window = Window { alpha: expected - margin, beta: expected + margin };

@@ -14,8 +14,8 @@ use crate::{Budget, Clock, Cpu, OutOfMemory, Rules};
 pub const MAX_DEPTH: u32 = 240;
 
 bitflags::bitflags! {
-    /// The parts of the search that can make its value differ from plain [`minimax`](super::minimax) at the same
-    /// depth. With none, the two are equal. The default has them all.
+    /// The optional parts of the search. With none, its value is that of plain [`minimax`](super::minimax) at the same
+    /// depth. The default has all but [`DOUBLE_STEPS`](Self::DOUBLE_STEPS).
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Options: u32 {
         /// Let the table's result from a deeper search stand in for a shallower one.
@@ -28,17 +28,19 @@ bitflags::bitflags! {
         const FUTILITY = 1 << 3;
         /// Follow [noisy](Evaluator::is_noisy) moves for up to eight plies past the horizon. Unsound.
         const QUIESCENCE = 1 << 4;
+        /// Deepen two plies at a time. That reaches a given depth sooner, but wastes more of a time limit.
+        const DOUBLE_STEPS = 1 << 5;
     }
 }
 
 impl Options {
-    /// Everything but the unsound options: no move is overlooked within the depth reported.
+    /// The default without its unsound options: no move is overlooked within the depth reported.
     pub const SOUND: Self = Self::DEEPER_CUTOFFS.union(Self::REPETITION);
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self::all()
+        Self::all().difference(Self::DOUBLE_STEPS)
     }
 }
 

@@ -16,7 +16,7 @@ pub trait Evaluator<R: Rules> {
     fn evaluate(&self, rules: &R, state: &R::State, who: Player) -> i32;
 
     /// How promising a legal move looks; the highest is tried first. The search adds what it
-    /// has learnt about the move, which is worth up to 1,000 either way.
+    /// has learnt about the move, which is worth up to about 600 either way.
     #[inline]
     fn priority(&self, _rules: &R, _state: &R::State, _mv: R::Move) -> i32 {
         0

@@ -33,6 +33,7 @@ mod minimax;
 mod ordering;
 #[cfg(all(feature = "std", target_has_atomic = "64"))]
 mod parallel;
+mod recall;
 mod report;
 mod score;
 mod search;

@@ -6,15 +6,15 @@ use core::ops::ControlFlow;
 
 use super::engine::Workspace;
 use super::ordering::{Candidate, Context, bring_forward, nth_move};
-use super::score::{INFINITY, MAX_ESTIMATE, ending, estimate, is_decided, is_loss, seen_from_node, seen_from_root};
-use super::table::{Entry, NO_PLACE, SharedTable, Word};
+use super::score::{INFINITY, MAX_ESTIMATE, ending, estimate, is_decided, is_loss};
+use super::table::{NO_PLACE, SharedTable, Word};
 use super::trail::Earlier;
 use super::{Evaluator, Options, Report, Request};
 use crate::hash::{GOLDEN, mix};
 use crate::{Cpu, List, Meter, Player, Rules, Stop};
 
 const QUIESCENCE_PLIES: i32 = 8;
-const KILLER_MERITS: [i32; 2] = [488, 244];
+const KILLER_MERITS: [i32; 2] = [96, 48];
 /// Futility applies this near the horizon.
 const FUTILE_DEPTH: i32 = 5;
 /// Below this, telling other threads of a move costs more than searching it twice.
@@ -47,7 +47,7 @@ impl Window {
 
     /// Whether an exact value, and so a line, is wanted.
     #[inline(always)]
-    fn is_open(self) -> bool {
+    pub(super) fn is_open(self) -> bool {
         self.alpha + 1 < self.beta
     }
 }
@@ -91,11 +91,11 @@ pub(super) struct Search<'e, 'a, R: Rules, E> {
     /// Whether anything but the ends of games went into the value being worked out.
     pub guessed: bool,
     /// Whether a repetition did.
-    repeated: bool,
+    pub repeated: bool,
     /// The root's best move so far, which must not depend on the table keeping it.
     root_place: u16,
     /// Keeps apart the two players' entries, since their evaluations need not be opposite.
-    salt: u64,
+    pub salt: u64,
     earlier: Earlier<'a>,
     /// The moves that threads are inside. Empty on one thread.
     marks: &'e [Word],
@@ -147,7 +147,7 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
     }
 
     #[inline(always)]
-    fn has(&self, option: Options) -> bool {
+    pub(super) fn has(&self, option: Options) -> bool {
         self.setting.options.contains(option)
     }
 
@@ -197,7 +197,7 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
     }
 
     #[inline(always)]
-    fn repeats(&self, state: &R::State, ply: usize) -> bool {
+    pub(super) fn repeats(&self, state: &R::State, ply: usize) -> bool {
         let hash = self.setting.rules.hash(state);
         let path = &self.workspace.trail.plies[..ply];
         self.has(Options::REPETITION) && (path.iter().any(|above| above.hash == hash) || self.earlier.contains(hash))
@@ -243,7 +243,10 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
             self.repeated = outer.1;
             return Ok(value);
         }
-        let (value, place) = self.try_moves(state, node, window, hint, outlook)?;
+        let (value, place) = match self.known_refutation(state, node, window) {
+            Some(found) => found,
+            None => self.try_moves(state, node, window, hint, outlook)?,
+        };
         table.insert(key, self.entry(value, place, node, window));
         self.guessed |= outer.0;
         self.repeated |= outer.1;
@@ -262,30 +265,6 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
             Outlook::Safe(least)
         } else {
             Outlook::Hope(estimate(standing + self.swing * (node.depth + 1)))
-        }
-    }
-
-    /// An open window is never cut, so that lines are whole.
-    #[inline(always)]
-    fn settled_by(&self, entry: Entry, node: Node, window: Window) -> Option<i32> {
-        let (value, depth) = (seen_from_root(entry.value, node.ply), i32::from(entry.depth));
-        let deep_enough =
-            depth == node.depth || self.has(Options::DEEPER_CUTOFFS) && (depth > node.depth || entry.exhaustive);
-        let decisive = if value >= window.beta { entry.at_least } else { entry.at_most };
-        (deep_enough && decisive && !window.is_open()).then_some(value)
-    }
-
-    /// A repetition is a draw only on this path. A bound that promises one side more than a draw rests on none, so
-    /// it alone is kept.
-    #[inline(always)]
-    fn entry(&self, value: i32, place: u16, node: Node, window: Window) -> Entry {
-        Entry {
-            value: seen_from_node(value, node.ply),
-            place,
-            depth: node.depth as u8,
-            at_least: value > window.alpha && (!self.repeated || value > 0),
-            at_most: value < window.beta && (!self.repeated || value < 0),
-            exhaustive: !self.guessed,
         }
     }
 
@@ -308,11 +287,9 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
         if let Some(mv) = first {
             candidates.push(Candidate { mv, place: hint, rank: i32::MAX });
         }
-        let ordered = if self.has(Options::REDUCTIONS) || self.has(Options::FUTILITY) {
-            usize::MAX
-        } else {
-            2 * node.depth as usize
-        };
+        // Where every move gets the same depth, the order stops mattering once the first few have failed.
+        let is_selective = self.has(Options::REDUCTIONS) || self.has(Options::FUTILITY);
+        let ordered = if is_selective { usize::MAX } else { 2 * node.depth as usize };
 
         let (mut best, mut best_place) = (-INFINITY, hint);
         let mut tried = 0;
@@ -339,7 +316,7 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
             tried += 1;
 
             // Until one move is known not to lose, none may be slighted.
-            let is_late = tried > 1 && !is_loss(best) && !evaluator.is_noisy(rules, state, mv);
+            let is_late = is_selective && tried > 1 && !is_loss(best) && !evaluator.is_noisy(rules, state, mv);
             if is_late && let Some(hope) = outlook.futile(tried, node, window) {
                 best = best.max(hope);
                 continue;

@@ -5,10 +5,10 @@
 
 use alloc::vec::Vec;
 
-use crate::OutOfMemory;
 use crate::hash::GOLDEN;
 use crate::memory::filled;
 use crate::table::scale;
+use crate::{Cpu, OutOfMemory};
 
 /// Atomic wherever threads can share it.
 #[derive(Debug, Default)]
@@ -117,6 +117,13 @@ impl SharedTable {
     #[inline(always)]
     fn bucket(&self, key: u64) -> Option<&Bucket> {
         self.buckets.get(scale(key.wrapping_mul(GOLDEN), self.buckets.len()))
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: u64) {
+        if let Some(bucket) = self.bucket(key) {
+            Cpu::prefetch(bucket);
+        }
     }
 
     #[inline(always)]
