@@ -28,6 +28,7 @@ pub mod reference;
 
 mod action;
 mod csv;
+mod evaluate;
 mod moves;
 mod notation;
 mod one_frog;
@@ -36,6 +37,7 @@ mod reach;
 mod rules;
 
 pub use action::{Action, Direction};
+pub use evaluate::Race;
 pub use moves::Move;
 pub use one_frog::{OneFrog, Pond};
 pub use position::{Colour, Position};

@@ -8,6 +8,7 @@ use core::ops::ControlFlow;
 use search_core::hash::Set;
 use search_core::{Identity, Notation, ParseError, Player, Rules, play_moves, words};
 
+pub use crate::evaluate::plain::PlainRace;
 use crate::notation::is_board;
 use crate::{Colour, Freckers, Move, Position};
 
@@ -79,6 +80,10 @@ impl PlainFreckers {
     /// The variant in which every touch-down needs a pad.
     pub const fn pads_only() -> Self {
         Self { pads_only: true }
+    }
+
+    pub(crate) const fn is_pads_only(&self) -> bool {
+        self.pads_only
     }
 
     /// Visits the moves of every frog of `colour`, GROW aside, until `visit` breaks.

@@ -104,7 +104,7 @@ impl Rules for Freckers {
         if position.is_over() { 0 } else { self.reach(position, position.mover()).count() as usize + 1 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_legal(&self, position: &Position, mv: Move) -> bool {
         let (mover, to) = (position.mover(), u32::from(mv.to()));
         let frog_can_go = || {
