@@ -200,7 +200,7 @@ fn tuning_finds_the_best_weight_and_its_file_is_read_back() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("weights.txt");
     for seats in [2, 3] {
-        let command = format!("tune guess aimer:spread=10 --only aim --games 3000 --seats {seats}");
+        let command = format!("tune guess aimer:spread=10 --only aim --games 3000 --rate 0.1 --seats {seats}");
         let tuned = json_of(&format!("{command} --out {}", file.display()));
         assert!(tuned["aim"].as_i64().unwrap().abs_diff(70) <= 2 && tuned["idle"] == 7, "{tuned}");
         assert_eq!(json_of(&format!("{command} --threads 2")), tuned);

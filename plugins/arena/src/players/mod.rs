@@ -153,8 +153,12 @@ impl<G: Game> Contestant<G> {
     }
 
     pub(crate) fn new_game(&mut self, seed: u64) -> Result {
-        self.remaining = self.settings.clock.map_or(Duration::ZERO, |clock| clock.start);
+        self.wind_clock();
         self.engine.new_game(seed)
+    }
+
+    pub(crate) fn wind_clock(&mut self) {
+        self.remaining = self.settings.clock.map_or(Duration::ZERO, |clock| clock.start);
     }
 
     /// Asks for a move in an unfinished game, showing the engine only the mover's view. `None` is a resignation.

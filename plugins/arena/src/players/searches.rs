@@ -87,16 +87,19 @@ impl<R: Rules, E: Evaluator<R>> Engine<R> for MinimaxEngine<R, E> {
 /// [`Options`] in lower case, such as `futility=off`. `sound=on` turns all the unsound ones off.
 pub struct AlphaBetaEngine<R: Rules, E> {
     search: AlphaBeta<R, E>,
+    /// For writing moves while the search holds its own copy.
+    rules: R,
     threads: NonZeroUsize,
     is_fresh: bool,
 }
 
-const SWITCHES: [(&str, Options); 5] = [
+const SWITCHES: [(&str, Options); 6] = [
     ("reductions", Options::REDUCTIONS),
     ("futility", Options::FUTILITY),
     ("quiescence", Options::QUIESCENCE),
     ("repetition", Options::REPETITION),
     ("deeper_cutoffs", Options::DEEPER_CUTOFFS),
+    ("double_steps", Options::DOUBLE_STEPS),
 ];
 
 impl<R: Rules, E> AlphaBetaEngine<R, E> {
@@ -104,7 +107,7 @@ impl<R: Rules, E> AlphaBetaEngine<R, E> {
         "the playing engine; weights=FILE, sound=on, and reductions, futility, quiescence or repetition=off";
 }
 
-impl<R: Rules, E: Evaluator<R>> AlphaBetaEngine<R, E> {
+impl<R: Rules + Clone, E: Evaluator<R>> AlphaBetaEngine<R, E> {
     /// The player that `settings` ask for.
     ///
     /// # Errors
@@ -117,18 +120,18 @@ impl<R: Rules, E: Evaluator<R>> AlphaBetaEngine<R, E> {
             }
         }
         let evaluator = prepare(&rules, evaluator, settings)?;
-        let search = AlphaBeta::new(rules, evaluator, settings.memory())?.with_options(options);
-        Ok(Self { search, threads: settings.threads(), is_fresh: true })
+        let search = AlphaBeta::new(rules.clone(), evaluator, settings.memory())?.with_options(options);
+        Ok(Self { search, rules, threads: settings.threads(), is_fresh: true })
     }
 }
 
 impl<R, E> Engine<R> for AlphaBetaEngine<R, E>
 where
-    R: Notation<State: Sync, Move: Send> + Clone + Sync,
+    R: Notation<State: Sync, Move: Send> + Sync,
     E: Evaluator<R> + Sync,
 {
     fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
-        let rules = self.search.rules().clone();
+        let rules = &self.rules;
         let mut earlier = Vec::new();
         if rules.can_repeat() {
             let mut state = turn.start.clone();

@@ -33,7 +33,7 @@ pub(super) struct Tune<G: Game> {
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     only: Vec<String>,
     /// How many of its steps a weight moves when one side wins a whole round. It falls to a fifth by the end
-    #[arg(long, default_value = "0.1", value_parser = parse_rate)]
+    #[arg(long, default_value = "0.05", value_parser = parse_rate)]
     rate: f64,
     /// Write the weights to this file too, for weights=FILE
     #[arg(long, value_name = "FILE")]

@@ -1,13 +1,15 @@
 //! Freckers on the command line.
 
+mod engine;
 mod path;
 mod picture;
 
 use search_core::bitboard::Bitboard;
-use search_core_freckers::{Colour, Freckers, Position};
+use search_core_freckers::reference::{PlainFreckers, PlainRace};
+use search_core_freckers::{Colour, Freckers, Position, Race};
 use serde_json::json;
 
-use crate::{Game, Result, Verbs};
+use crate::{AlphaBetaEngine, Game, MinimaxEngine, Players, RecastEngine, Result, Settings, Verbs};
 
 pub(super) struct FreckersGame(Freckers);
 
@@ -22,6 +24,10 @@ impl Options {
     fn rules(&self) -> Freckers {
         if self.pads_only { Freckers::pads_only() } else { Freckers::new() }
     }
+}
+
+fn race(settings: &mut Settings) -> Race {
+    if settings.take_word("weights", "published") { Race::published() } else { Race::default() }
 }
 
 impl Game for FreckersGame {
@@ -46,7 +52,23 @@ impl Game for FreckersGame {
 
     fn add_verbs(verbs: &mut Verbs) {
         verbs.standard::<Self>();
-        verbs.add::<path::Path>();
+        verbs.add::<path::Path>().add::<engine::Serve>();
+    }
+
+    /// `minimax` runs on the array model, as a first attempt at the game would.
+    fn add_players(players: &mut Players<Self>) {
+        players.searching(
+            |game, settings| {
+                let rules = if game.0.is_pads_only() { PlainFreckers::pads_only() } else { PlainFreckers::new() };
+                let engine = MinimaxEngine::new(rules, PlainRace(race(settings)), settings)?;
+                Ok(Box::new(RecastEngine::<Freckers, PlainFreckers, _>::new(engine, |position| position.into())))
+            },
+            |game, settings| Ok(Box::new(AlphaBetaEngine::new(game.0, race(settings), settings)?)),
+        );
+    }
+
+    fn random_plies(&self) -> u32 {
+        6
     }
 
     fn describe(&self, position: &Position, fields: &mut serde_json::Map<String, serde_json::Value>) {

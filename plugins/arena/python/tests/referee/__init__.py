@@ -1,0 +1,1 @@
+"""A stand-in for the course's referee, which is not shipped."""
