@@ -68,14 +68,20 @@ impl<const WORDS: usize> Bitboard for Wide<WORDS> {
     }
 }
 
+impl<const WORDS: usize> Wide<WORDS> {
+    /// The words from `first` on, which may be negative. Out of line, so that short shifts stay small and in registers.
+    #[inline(never)]
+    fn words_from(self, first: usize) -> Self {
+        Self::from_words(|index| self.word(index.wrapping_add(first)))
+    }
+}
+
 impl<const WORDS: usize> Shl<u32> for Wide<WORDS> {
     type Output = Self;
 
     #[inline(always)]
     fn shl(self, by: u32) -> Self {
-        // Short shifts are the common ones, and this branch keeps their words in registers.
-        let skipped = by as usize / 64;
-        let moved = if by < 64 { self } else { Self::from_words(|index| self.word(index.wrapping_sub(skipped))) };
+        let moved = if by < 64 { self } else { self.words_from((by as usize / 64).wrapping_neg()) };
         let by = by % 64;
         Self::from_words(|index| moved.0[index] << by | moved.word(index.wrapping_sub(1)) >> 1 >> (63 - by))
     }
@@ -86,7 +92,7 @@ impl<const WORDS: usize> Shr<u32> for Wide<WORDS> {
 
     #[inline(always)]
     fn shr(self, by: u32) -> Self {
-        let moved = if by < 64 { self } else { Self::from_words(|index| self.word(index + by as usize / 64)) };
+        let moved = if by < 64 { self } else { self.words_from(by as usize / 64) };
         let by = by % 64;
         Self::from_words(|index| moved.0[index] >> by | moved.word(index + 1) << 1 << (63 - by))
     }
