@@ -25,9 +25,11 @@ impl Watch {
         static HANDLER: Once = Once::new();
         // If the host program has a handler already, searches simply cannot be interrupted.
         HANDLER.call_once(|| drop(ctrlc::set_handler(on_interrupt)));
-        if WATCHES.fetch_add(1, Ordering::Relaxed) == 0 {
-            INTERRUPTED.store(false, Ordering::Relaxed);
+        // Cleared before this watch counts, or a Ctrl-C in between would be lost.
+        if WATCHES.load(Ordering::SeqCst) == 0 {
+            INTERRUPTED.store(false, Ordering::SeqCst);
         }
+        WATCHES.fetch_add(1, Ordering::SeqCst);
 
         let style = ProgressStyle::with_template("{spinner} {prefix}: {human_pos} nodes in {elapsed} (Ctrl-C stops)");
         let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
