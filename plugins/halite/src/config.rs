@@ -10,14 +10,19 @@ use crate::Torus;
 #[non_exhaustive]
 pub struct Config {
     /// The side of the board, from 2 to [`Torus::MAX_SIZE`]: 21.
+    #[cfg_attr(feature = "kaggle", serde(deserialize_with = "crate::kaggle::whole"))]
     pub size: u32,
     /// The number of states in a whole game, which is one more than its rounds: 400.
+    #[cfg_attr(feature = "kaggle", serde(deserialize_with = "crate::kaggle::whole"))]
     pub episode_steps: u32,
     /// About how much halite a generated map holds: 24,000.
+    #[cfg_attr(feature = "kaggle", serde(deserialize_with = "crate::kaggle::whole"))]
     pub starting_halite: u32,
     /// The price of a ship: 500.
+    #[cfg_attr(feature = "kaggle", serde(deserialize_with = "crate::kaggle::whole"))]
     pub spawn_cost: u32,
     /// The price of a shipyard: 500.
+    #[cfg_attr(feature = "kaggle", serde(deserialize_with = "crate::kaggle::whole"))]
     pub convert_cost: u32,
     /// The fraction of its cargo that a ship loses by moving: 0.
     pub move_cost: f64,
@@ -26,8 +31,10 @@ pub struct Config {
     /// How much a cell without a ship grows in a round: 0.02.
     pub regen_rate: f64,
     /// Where growth stops: 500.
+    #[cfg_attr(feature = "kaggle", serde(deserialize_with = "crate::kaggle::whole"))]
     pub max_cell_halite: u32,
     /// The seed of the starting map; none counts as 0. Maps differ from Kaggle's for the same seed.
+    #[cfg_attr(feature = "kaggle", serde(deserialize_with = "crate::kaggle::whole_or_null"))]
     pub random_seed: Option<u64>,
     /// Free seconds for each move: 3. The three time limits are for hosts; the rules keep no clock.
     pub act_timeout: f64,

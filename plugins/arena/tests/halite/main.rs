@@ -135,6 +135,14 @@ fn bad_options_are_named() {
 }
 
 #[test]
+fn the_options_clash_with_no_verbs() {
+    let folder = Folder(tempfile::tempdir().unwrap());
+    for verb in "perft solve check best show play match tune replay report engine package".split(' ') {
+        assert!(folder.run(&format!("{verb} halite --help")).unwrap().contains("Example: "));
+    }
+}
+
+#[test]
 fn perft_counts_orders() {
     assert_eq!(
         Folder(tempfile::tempdir().unwrap()).run("perft halite --size 2 --players 1 --depth 3").unwrap(),

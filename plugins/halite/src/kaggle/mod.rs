@@ -9,6 +9,7 @@ mod write;
 
 pub use self::ledger::Career;
 pub use self::read::Observation;
+pub(crate) use self::read::{whole, whole_or_null};
 pub use self::replay::{Difference, Replay};
 pub use self::write::action_json;
 

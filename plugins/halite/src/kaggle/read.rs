@@ -7,7 +7,9 @@ use alloc::vec::Vec;
 use core::fmt::Display;
 
 use search_core::{ParseError, Player};
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::Number;
 use serde_json::value::RawValue;
 
 use super::{Replay, VERSION};
@@ -61,7 +63,9 @@ type Holdings = (f64, BTreeMap<String, f64>, BTreeMap<String, (f64, f64)>);
 #[derive(Deserialize)]
 #[serde(expecting = "an observation, which is a JSON object")]
 struct Sight {
+    #[serde(default, deserialize_with = "whole_or_null")]
     step: Option<u32>,
+    #[serde(default, deserialize_with = "whole_or_null")]
     player: Option<u8>,
     halite: Option<Vec<f64>>,
     players: Option<Vec<Holdings>>,
@@ -245,6 +249,23 @@ fn unit_fault(holdings: &str, list: usize, name: &str, cause: impl Display) -> P
     fault(format_args!("{holdings}[{list}][{}]", ParseError::quote(name)), cause)
 }
 
+/// Reads a whole number, which the engine also accepts as `500.0`.
+pub(crate) fn whole<'a, D: Deserializer<'a>, T: TryFrom<u64>>(json: D) -> Result<T, D::Error> {
+    whole_or_null(json)?.ok_or_else(|| D::Error::custom("found null; expected a whole number"))
+}
+
+pub(crate) fn whole_or_null<'a, D: Deserializer<'a>, T: TryFrom<u64>>(json: D) -> Result<Option<T>, D::Error> {
+    let convert = |number: Number| {
+        let with_point = || number.as_f64().filter(|&value| value as u64 as f64 == value).map(|value| value as u64);
+        let value = number.as_u64().or_else(with_point).and_then(|value| T::try_from(value).ok());
+        let bits = 8 * size_of::<T>();
+        value.ok_or_else(|| {
+            D::Error::custom(format_args!("found {number}; expected a whole number from 0 to 2^{bits} - 1"))
+        })
+    };
+    Option::<Number>::deserialize(json)?.map(convert).transpose()
+}
+
 fn required<T>(value: Option<T>, place: &str, field: &str) -> Result<T, ParseError> {
     value.ok_or_else(|| fault(format_args!("{place}.{field}"), "the field is missing"))
 }
@@ -255,6 +276,10 @@ fn fault(place: impl Display, cause: impl Display) -> ParseError {
 
 fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, ParseError> {
     let json = json.strip_prefix('\u{feff}').unwrap_or(json);
+    // Serde would also take a list for a structure.
+    if json.trim_start().starts_with(|first| first != '{') {
+        return Err(ParseError::unexpected(json.trim_start(), "a JSON object"));
+    }
     // Tracking the path is slow, so it is done only once something is known to be wrong.
     serde_json::from_str(json).map_err(|error| {
         let tracked = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(json)).err();

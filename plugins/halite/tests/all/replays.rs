@@ -41,7 +41,8 @@ fn sorted_wrapped_and_indented_files_read_the_same() {
     let text = fixture("faults");
     let sorted: Value = serde_json::from_str(&text).unwrap();
     let wrapped = json!({"result": {"replay": text}}).to_string();
-    for variant in [sorted.to_string(), wrapped, format!("\u{feff}{sorted:#}\r\n")] {
+    let with_points = sorted.to_string().replace(":9,", ":9.0,").replace(":102,", ":102.0,");
+    for variant in [sorted.to_string(), wrapped, with_points, format!("\u{feff}{sorted:#}\r\n")] {
         assert!(Replay::from_json(&variant) == Replay::from_json(&text));
     }
 }
@@ -105,8 +106,10 @@ fn a_bad_file_is_refused_with_its_field() {
         ("/name", json!("connectx"), "name: found `connectx`; expected `halite`"),
         ("/version", json!("1.0.0"), "version: found `1.0.0`; expected `1.2.1`"),
         ("/configuration/size", json!(100_000), "configuration.size: size is 100000, but must be from 2 to 127"),
-        ("/configuration/spawnCost", json!(-1), "configuration.spawnCost: invalid value"),
+        ("/configuration/spawnCost", json!(-1), "configuration.spawnCost: found -1; expected a whole number"),
         ("/configuration/size", json!(12), "steps[0][0].observation.halite: found 121 entries; expected 144"),
+        ("/configuration/size", json!(11.5), "configuration.size: found 11.5; expected a whole number"),
+        ("", json!([1]), "found `[1]`; expected a JSON object"),
         ("/steps", json!([]), "steps: the list is empty"),
         ("/steps/0", json!([]), "steps[0]: Halite has 1, 2 or 4 players, not 0"),
         ("/steps/4", json!([]), "steps[4]: found 0 players; expected 4"),

@@ -28,7 +28,7 @@ struct Numbers {
     size: u32,
     /// 1, 2 or 4
     #[arg(long = "players", value_name = "N", default_value_t = 4)]
-    seats: usize,
+    player_count: usize,
     /// The states in a game, one more than its rounds
     #[arg(long, value_name = "N", default_value_t = Config::default().episode_steps)]
     steps: u32,
@@ -94,7 +94,7 @@ impl Game for HaliteGame {
         (config.spawn_cost, config.convert_cost) = (numbers.spawn_cost, numbers.convert_cost);
         (config.move_cost, config.collect_rate, config.regen_rate) =
             (numbers.move_cost, numbers.collect_rate, numbers.regen_rate);
-        Ok(Self { rules: Halite::new(config, numbers.seats).map_err(Error::input)?, recorded: None })
+        Ok(Self { rules: Halite::new(config, numbers.player_count).map_err(Error::input)?, recorded: None })
     }
 
     fn rules(&self) -> &Halite {
