@@ -2,7 +2,7 @@
 
 use search_core::Player;
 
-use crate::{Halite, State};
+use crate::{Fleet, Halite, State};
 
 // The constants are fitted to games among strong bots, which spend most of their time holding
 // ground, and so mine far less than they could.
@@ -13,8 +13,23 @@ const MOST_TAKEN: f64 = 0.024;
 /// The ships for each cell at which half of that share is mined.
 const HALF_CROWDED: f64 = 10.0 / 441.0;
 
-/// The chance that a ship outlives a round.
-const SURVIVAL: f64 = 0.998;
+/// What becomes of the fleets after a ship is built.
+struct Future {
+    /// The chance that the ship outlives a round.
+    survival: f64,
+    /// The share of all income that goes into enlarging the fleets, with the banks, until
+    /// [`LAST_BUILDING`].
+    reinvested: f64,
+}
+
+/// As games go: fleets grow, and wars thin them.
+const USUAL: Future = Future { survival: 0.994, reinvested: 0.3 };
+
+/// Nobody builds another ship, and few are lost.
+const STEADY: Future = Future { survival: 0.998, reinvested: 0.0 };
+
+/// The rounds before the end at which fleets stop growing.
+const LAST_BUILDING: u32 = 100;
 
 /// The rounds that a new ship spends on its first trip out and its last trip home.
 const IDLE_ROUNDS: u32 = 10;
@@ -28,9 +43,11 @@ const LONGEST_LIFE: u32 = 1000;
 pub struct Payback {
     /// The price of the ship.
     pub cost: f64,
-    /// The halite that it will bank.
+    /// The halite that it will bank, while all players go on building and fighting as usual.
     pub earnings: f64,
-    /// Its earnings, less what its owner's other ships would have mined in its place.
+    /// What it adds to its owner's income if it is the last ship that anyone builds: its yield, less
+    /// what the owner's other ships would have mined in its place. A bot should build while this
+    /// exceeds the cost, since rivals take up any room that it leaves.
     pub gain: f64,
 }
 
@@ -50,18 +67,38 @@ impl Payback {
 ///
 /// If the game has no such player.
 pub fn payback(game: &Halite, state: &State, player: Player) -> Payback {
-    let config = game.config();
     let ships = state.ships().count() as f64 + 1.0;
-    let crowd = ships + HALF_CROWDED * state.cells().len() as f64;
-    let share = MOST_TAKEN * 4.0 * config.collect_rate / crowd;
-    let fertile = state.cells().iter().filter(|&&cell| cell > 0.0).count() as f64;
-    let most = fertile * f64::from(config.max_cell_halite);
-    let (mut stock, mut afloat, mut earnings) = (state.cells().iter().sum::<f64>(), 1.0, 0.0);
-    for _ in IDLE_ROUNDS..game.rounds_left(state).min(LONGEST_LIFE) {
-        earnings += afloat * share * stock;
-        afloat *= SURVIVAL;
-        stock = (stock * (1.0 + config.regen_rate - share * ships)).clamp(0.0, most);
+    let displaced = state.fleet(player).ships().len() as f64 / crowd(state, ships);
+    Payback {
+        cost: game.config().spawn_cost.into(),
+        earnings: lifetime_yield(game, state, ships, &USUAL),
+        gain: lifetime_yield(game, state, ships, &STEADY) * (1.0 - displaced),
     }
-    let displaced = state.fleet(player).ships().len() as f64 / crowd;
-    Payback { cost: config.spawn_cost.into(), earnings, gain: earnings * (1.0 - displaced) }
+}
+
+/// Each of `ships` gets one part in this many of the most that can be mined.
+fn crowd(state: &State, ships: f64) -> f64 {
+    ships + HALF_CROWDED * state.cells().len() as f64
+}
+
+/// What one of `ships` banks in the rest of the game.
+fn lifetime_yield(game: &Halite, state: &State, mut ships: f64, future: &Future) -> f64 {
+    let (config, rounds) = (game.config(), game.rounds_left(state).min(LONGEST_LIFE));
+    let fertile = state.cells().iter().filter(|&&cell| cell > 0.0).count() as f64;
+    let (most, price) = (fertile * f64::from(config.max_cell_halite), f64::from(config.spawn_cost.max(1)));
+    if future.reinvested > 0.0 && rounds > LAST_BUILDING {
+        ships += state.fleets().iter().map(Fleet::bank).sum::<f64>() / price;
+    }
+    let (mut stock, mut afloat, mut banked) = (state.cells().iter().sum::<f64>(), 1.0, 0.0);
+    for round in IDLE_ROUNDS..rounds {
+        let share = MOST_TAKEN * 4.0 * config.collect_rate / crowd(state, ships);
+        let income = share * ships * stock;
+        banked += afloat * share * stock;
+        afloat *= future.survival;
+        stock = (stock * (1.0 + config.regen_rate - share * ships)).clamp(0.0, most);
+        if rounds - round > LAST_BUILDING {
+            ships += future.reinvested * income / price;
+        }
+    }
+    banked
 }

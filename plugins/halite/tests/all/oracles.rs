@@ -66,7 +66,7 @@ fn lateness_crowding_and_depletion_each_stop_a_ship_from_repaying() {
         )
     };
     let usual = forecast(250, 40, 100.0);
-    assert!(usual.repays() && usual.gain < usual.earnings);
+    assert!(usual.repays() && usual.gain > 0.0);
     assert_eq!(
         [forecast(380, 40, 100.0), forecast(250, 200, 100.0), forecast(250, 40, 10.0)].map(|payback| payback.repays()),
         [false; 3]
