@@ -4,6 +4,7 @@ mod check;
 mod connect;
 mod freckers;
 mod halite;
+mod onitama;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -37,6 +38,8 @@ enum Claim {
     Freckers(freckers::Claims),
     /// Halite: the metric, the planner and the rules are right on every small case
     Halite(halite::Claims),
+    /// Onitama: every entry of a 4-men distance table follows from one step of the plain rules
+    Onitama(onitama::Table),
     /// Every claim above
     All,
     /// Check a saved certificate
@@ -60,6 +63,7 @@ fn run(claim: Option<Claim>, out: &mut dyn Write) -> Result {
         Some(Claim::Connect4(claim)) => claim.prove(out),
         Some(Claim::Freckers(claim)) => claim.prove(out),
         Some(Claim::Halite(claim)) => claim.prove(out),
+        Some(Claim::Onitama(claim)) => claim.prove(out),
         Some(Claim::All) => prove_all(out),
         Some(Claim::Check { file, json }) => check::saved(&file, json, out),
     }

@@ -5,7 +5,7 @@ use search_core::perft::perft;
 use search_core::solve::{Solve, Solver};
 use search_core::{Notation, Rules, Value};
 
-use crate::{Players, Record, Result, Verbs};
+use crate::{Engine, Players, Record, Result, Verbs};
 
 /// The positions of a [`Game`].
 pub type StateOf<G> = <<G as Game>::Rules as Rules>::State;
@@ -59,6 +59,19 @@ pub trait Game: Sized + Sync + 'static {
     /// If the memory cannot be had.
     fn solver(&self, memory: usize) -> Result<Box<dyn Solve<Self::Rules>>> {
         Ok(Box::new(Solver::new(self.rules().clone(), memory)?))
+    }
+
+    /// Asked after each solve, before its answer is printed, for a solver that reads files as it goes.
+    ///
+    /// # Errors
+    /// If one of them could not be read.
+    fn check_solver(&self) -> Result {
+        Ok(())
+    }
+
+    /// Gives any player but `random` what the game's options supply, such as an endgame table.
+    fn assist(&self, player: Box<dyn Engine<Self::Rules>>) -> Box<dyn Engine<Self::Rules>> {
+        player
     }
 
     /// Gives the game its players: by default `minimax` and `alphabeta`, with no evaluator.

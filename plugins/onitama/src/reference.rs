@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
-use search_core::{Identity, Notation, ParseError, Player, Rules};
+use search_core::{Identity, Notation, ParseError, Player, Rules, Value};
 
 use crate::{BLUE, CardId, Move, Onitama, RED, State};
 
@@ -66,6 +66,23 @@ impl Position {
 
     fn is_movers(&self, row: i8, column: i8) -> bool {
         self.board[row as usize][column as usize].is_some_and(|piece| piece.owner == self.mover)
+    }
+}
+
+impl Model {
+    /// The value of an unfinished position by one step of the rules, given `value` for the unfinished ones that follow.
+    pub fn step_value(&self, position: &Position, mut value: impl FnMut(&State) -> Value) -> Value {
+        let mut best = Value::MIN;
+        let _ = self.each_move(position, |mv| {
+            let next = self.after(position, mv);
+            let reply = match self.turn(&next) {
+                Some(_) => value(&State::from(&next)),
+                None => Value::new(self.payoff(&next, next.mover), 0),
+            };
+            best = best.max((-reply).delayed(1));
+            ControlFlow::Continue(())
+        });
+        best
     }
 }
 

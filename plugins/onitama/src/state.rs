@@ -100,7 +100,7 @@ impl State {
     }
 
     /// Red's two cards, Blue's two and the spare.
-    pub(crate) fn cards(&self) -> [CardId; 5] {
+    pub fn cards(&self) -> [CardId; 5] {
         let [[a, b], [c, d]] = self.hands;
         [a, b, c, d, self.spare]
     }

@@ -151,7 +151,10 @@ impl<'a> Planner<'a> {
 
         // Each delivery of messages visits most rows, so the mail gets its share before the planes do.
         let spare = self.memory.saturating_sub(least_memory);
-        let mail = (self.claim(tier, Form::Whole).whole / 6).max(1 << 20).min(spare / 3);
+        let mail = (self.claim(tier, own_form).bytes() / 3).max(1 << 20).min(spare / 3);
+        // It yields half of that share if this keeps every row off the disk.
+        let beside_packed = spare.saturating_sub(claims.iter().map(|claim| claim.packed).fold(0, u64::saturating_add));
+        let mail = if beside_packed >= mail / 2 { mail.min(beside_packed) } else { mail };
         let mut left = spare - mail;
         let wanted = |claims: &[Claim]| claims.iter().map(Claim::bytes).fold(0, u64::saturating_add);
         while wanted(&claims) > left {
@@ -180,7 +183,7 @@ impl<'a> Planner<'a> {
     /// The time that a word takes, as a multiple of that for outcomes held whole. Measured on Onitama.
     fn weight(&self, step: Step, form: Form, mail: u64) -> f64 {
         // A smaller bag means more deliveries, until each serves so few rows that most are passed by.
-        let deliveries = (self.claim(step.tier(), Form::Whole).whole as f64 / mail.max(1) as f64).clamp(6.0, 200.0);
+        let deliveries = (self.claim(step.tier(), Form::Whole).whole as f64 / mail.max(1) as f64).clamp(3.0, 200.0);
         let paging = if form == Form::Packed { 1.5 + deliveries / 6.0 } else { 0.0 };
         match (step, self.content) {
             (Step::Sift(_), _) => 0.3 + paging / 10.0,

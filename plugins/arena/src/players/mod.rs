@@ -137,6 +137,7 @@ impl<G: Game> Contestant<G> {
         let build = || {
             let mut settings = Settings::new(spec, defaults)?;
             let engine = Players::of_game().build(&spec.name, game, &mut settings)?;
+            let engine = if spec.name == "random" { engine } else { game.assist(engine) };
             settings.refuse_unread()?;
             Ok(Self { name: spec.text.clone(), engine, settings, remaining: Duration::ZERO, thought: Duration::ZERO })
         };

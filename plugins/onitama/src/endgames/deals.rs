@@ -57,16 +57,49 @@ pub(crate) fn holding(holder: usize, among: u8) -> u32 {
     TABLE[holder][usize::from(among) % 32]
 }
 
-/// The deals from which the defender, by giving up a card, reaches one of `deals`. The two low bits of `deals` must be
-/// clear; those of the result mean nothing.
+/// A word of deals, or a vector of such words.
+pub(crate) trait Words: Copy {
+    fn or(self, other: Self) -> Self;
+    fn without(self, other: Self) -> Self;
+    fn masked(self, mask: u32) -> Self;
+    /// Shifts each word towards its high end.
+    fn up(self, bits: u32) -> Self;
+    fn down(self, bits: u32) -> Self;
+}
+
+impl Words for u32 {
+    fn or(self, other: Self) -> Self {
+        self | other
+    }
+
+    fn without(self, other: Self) -> Self {
+        self & !other
+    }
+
+    fn masked(self, mask: u32) -> Self {
+        self & mask
+    }
+
+    fn up(self, bits: u32) -> Self {
+        self << bits
+    }
+
+    fn down(self, bits: u32) -> Self {
+        self >> bits
+    }
+}
+
+/// The deals from which the defender, by giving up a card, reaches one of `deals`. The two low bits of the result mean
+/// nothing.
 #[inline(always)]
-pub(crate) fn before_defender(deals: u32) -> u32 {
-    deals << 10 | deals >> 20 | deals << 20 | deals >> 10
+pub(crate) fn before_defender<W: Words>(deals: W) -> W {
+    let deals = deals.masked(ALL);
+    deals.up(10).or(deals.down(20)).or(deals.up(20).or(deals.down(10)))
 }
 
 /// The deals from which the attacker, by giving up a card, reaches one of `deals`.
 #[inline(always)]
-pub(crate) fn before_attacker(deals: u32) -> u32 {
+pub(crate) fn before_attacker<W: Words>(deals: W) -> W {
     /// Each distance between two deals that share the defender's hand, and the lower deal of each such pair.
     const PAIRS: [(u32, u32); 5] = {
         let mut pairs = [(0, 0); 5];
@@ -84,9 +117,9 @@ pub(crate) fn before_attacker(deals: u32) -> u32 {
         }
         pairs
     };
-    let mut before = 0;
+    let mut before = deals.masked(0);
     for (distance, lower) in PAIRS {
-        before |= (deals & lower) << distance | deals >> distance & lower;
+        before = before.or(deals.masked(lower).up(distance).or(deals.down(distance).masked(lower)));
     }
     before
 }

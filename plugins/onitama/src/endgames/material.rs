@@ -35,6 +35,11 @@ impl Material {
         even.ok_or_else(|| ParseError::new(format_args!("a table cannot have {men} men; expected 2, 4, 6, 8 or 10")))
     }
 
+    /// The most pieces of the stronger side, and of the weaker.
+    pub fn most(self) -> (u32, u32) {
+        (self.stronger as u32, self.weaker as u32)
+    }
+
     /// The pieces of the mover and of the other side in each tier, fewest first.
     pub(crate) fn tiers(self) -> impl Iterator<Item = (usize, usize)> {
         let all = (2..=10).flat_map(|men| (1..men).map(move |movers| (movers, men - movers)));

@@ -27,6 +27,9 @@ use crate::{BLUE, CardId, Deck, Onitama, RED, State};
 /// Starts a table's identity. The number changes with the rules or the numbering.
 const IDENTITY: &str = "onitama/1";
 
+/// The holes that end a row, so that a vector can be loaded from any of its words.
+pub(crate) const PADDING: usize = 8;
+
 /// Every ending of five cards with at most some material: the [`Dense`] game that tables are built for.
 ///
 /// ```
@@ -71,6 +74,10 @@ impl Shape {
         self.attackers * self.defenders
     }
 
+    pub(crate) fn row_words(self) -> usize {
+        self.columns() * self.layout_words() + PADDING
+    }
+
     pub(crate) fn swapped(self) -> Self {
         Self { attackers: self.defenders, defenders: self.attackers }
     }
@@ -94,7 +101,7 @@ impl Endgames {
             material.tiers().map(|(attackers, defenders)| Shape { attackers, defenders }).collect();
         let find = |wanted: Shape| shapes.iter().position(|&shape| shape == wanted);
         let tier = |(number, shape): (usize, &Shape)| {
-            let row_words = shape.columns() * shape.layout_words();
+            let row_words = shape.row_words();
             let size = 32 * row_words as u64 * choose(25, shape.attackers) as u64;
             Tier::new(format!("{}v{}", shape.attackers, shape.defenders), size)
                 .with_row_words(row_words)
@@ -189,19 +196,21 @@ impl Dense for Endgames {
     fn place(&self, state: &State) -> Option<Place> {
         let (state, tier, deal) = self.classify(state)?;
         let (shape, [attackers, defenders]) = (self.shapes[tier], state.pieces);
-        let layout = rank(attackers) as u64 * shape.columns() as u64 + rank_avoiding(defenders, attackers) as u64;
         let master = |who| below(state.pieces(who), state.master(who).trailing_zeros());
-        let word = layout * shape.layout_words() as u64 + (master(RED) * shape.defenders + master(BLUE)) as u64;
+        let masters = master(RED) * shape.defenders + master(BLUE);
+        let word = rank_avoiding(defenders, attackers) * shape.layout_words() + masters;
+        let word = rank(attackers) as u64 * shape.row_words() as u64 + word as u64;
         Some(Place { tier, index: 32 * word + u64::from(FIRST_BIT) + deal as u64 })
     }
 
     fn position(&self, Place { tier, index }: Place) -> Option<State> {
         let shape = *self.shapes.get(tier).filter(|_| index < self.tiers[tier].size())?;
         let deal = (index % 32).checked_sub(FIRST_BIT.into())? as usize;
-        let (words, columns) = (shape.layout_words() as u64, shape.columns() as u64);
-        let (layout, masters) = (index / 32 / words, (index / 32 % words) as usize);
-        let attackers = unrank((layout / columns) as usize, shape.attackers, 0);
-        let defenders = unrank((layout % columns) as usize, shape.defenders, attackers);
+        let row_words = shape.row_words() as u64;
+        let (row, word) = ((index / 32 / row_words) as usize, (index / 32 % row_words) as usize);
+        let (column, masters) = (word / shape.layout_words(), word % shape.layout_words());
+        let attackers = unrank(row, shape.attackers, 0);
+        let defenders = (column < shape.columns()).then(|| unrank(column, shape.defenders, attackers))?;
         let masters = nth(attackers, masters / shape.defenders) | nth(defenders, masters % shape.defenders);
         Some(self.assemble([attackers, defenders], masters, deal)).filter(|state| state.winner().is_none())
     }
@@ -229,6 +238,7 @@ impl Dense for Endgames {
         let captures: ArrayVec<u32, 25> = (BOARD & !attackers).ones().map(capture).collect();
         let fill = [fill_given::<1>, fill_given::<2>, fill_given::<3>, fill_given::<4>, fill_given::<5>];
         fill[shape.defenders - 1](&captures, &arrivals, words);
+        words[shape.row_words() - PADDING..].fill(!0);
     }
 }
 

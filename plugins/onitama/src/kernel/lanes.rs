@@ -1,8 +1,10 @@
-//! The one loop that is written for each instruction set, and the code that picks among them.
+//! What the hot loops ask of a vector unit, and the code that picks one.
 
 use core::fmt;
 
-use super::moves::{Hop, Steps};
+use super::moves::Step;
+use crate::endgames::Shape;
+use crate::endgames::deals::Words;
 
 /// The vector instructions that a [`LaneKernel`](super::LaneKernel) uses. All give the same tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,14 +60,27 @@ impl Chosen {
         }
     }
 
+    /// The [`stride`] of the cells of a tier.
+    pub(super) fn stride(self, shape: Shape) -> usize {
+        struct Measure;
+        impl Work for Measure {
+            type Output = usize;
+
+            fn run<L: Lanes, const G: usize, const A: usize>(self, _: L) -> usize {
+                stride(L::WIDTH, G, A)
+            }
+        }
+        self.run(shape, Measure)
+    }
+
     /// Runs the copy of `work` that is compiled for these instructions and this many pieces.
-    pub(super) fn run<W: Work>(self, attackers: usize, defenders: usize, work: W) -> W::Output {
+    pub(super) fn run<W: Work>(self, shape: Shape, work: W) -> W::Output {
         match self {
-            Self::Portable(lanes) => run_sized(lanes, attackers, defenders, work),
+            Self::Portable(lanes) => run_sized(lanes, shape, work),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(lanes) => run_sized(lanes, attackers, defenders, work),
+            Self::Avx2(lanes) => run_sized(lanes, shape, work),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(lanes) => run_sized(lanes, attackers, defenders, work),
+            Self::Avx512(lanes) => run_sized(lanes, shape, work),
         }
     }
 }
@@ -79,7 +94,7 @@ pub(super) trait Work {
     fn run<L: Lanes, const G: usize, const A: usize>(self, lanes: L) -> Self::Output;
 }
 
-fn run_sized<L: Lanes, W: Work>(lanes: L, attackers: usize, defenders: usize, work: W) -> W::Output {
+fn run_sized<L: Lanes, W: Work>(lanes: L, shape: Shape, work: W) -> W::Output {
     fn by_attackers<L: Lanes, W: Work, const G: usize>(lanes: L, attackers: usize, work: W) -> W::Output {
         match attackers {
             1 => lanes.enable::<W, G, 1>(work),
@@ -89,46 +104,90 @@ fn run_sized<L: Lanes, W: Work>(lanes: L, attackers: usize, defenders: usize, wo
             _ => lanes.enable::<W, G, 5>(work),
         }
     }
-    if defenders <= 4 {
-        by_attackers::<L, W, 4>(lanes, attackers, work)
-    } else {
-        by_attackers::<L, W, 8>(lanes, attackers, work)
+    match group_width(shape) {
+        4 => by_attackers::<L, W, 4>(lanes, shape.attackers, work),
+        _ => by_attackers::<L, W, 8>(lanes, shape.attackers, work),
     }
+}
+
+/// The lanes in a group.
+pub(super) fn group_width(shape: Shape) -> usize {
+    shape.defenders.next_multiple_of(4)
 }
 
 /// The most words in a cell: five groups of eight, in vectors of 16.
 pub(super) const MOST_WORDS: usize = 48;
 
-/// A vector unit. A value of the type is proof that the processor has it.
+/// The words from one cell to the next: whole vectors, on whole cache lines or halves of them.
+pub(super) const fn stride(width: usize, group: usize, attackers: usize) -> usize {
+    (group * attackers).next_multiple_of(width)
+}
+
+/// A vector unit. A value of this type, or of its vectors, is proof that the processor has it.
+///
+/// Each method panics if a slice is shorter than what it reads or writes.
 pub(super) trait Lanes: Copy {
-    /// The words in a vector.
-    const WIDTH: usize;
+    /// 8 or 16 words.
+    type Vector: Words;
+    const WIDTH: usize = size_of::<Self::Vector>() / 4;
 
     /// Runs `work` with these instructions switched on.
     fn enable<W: Work, const G: usize, const A: usize>(self, work: W) -> W::Output;
 
-    /// ORs together `first` in every group and, for each hop, its cell with the lanes reordered and the deals masked.
-    /// The two low bits of each word of the result mean nothing.
-    fn gather<const G: usize, const A: usize>(
-        self,
-        first: &[u32; G],
-        cells: &[u32],
-        hops: &[Hop],
-        steps: &Steps,
-    ) -> [u32; MOST_WORDS];
-}
+    fn splat(self, word: u32) -> Self::Vector;
 
-/// The words from one cell to the next: whole vectors, so that no load straddles two cache lines.
-pub(super) const fn stride<L: Lanes>(group: usize, attackers: usize) -> usize {
-    (group * attackers).next_multiple_of(L::WIDTH)
+    fn load(self, words: &[u32]) -> Self::Vector;
+
+    fn store(self, vector: Self::Vector, words: &mut [u32]);
+
+    /// A vector of groups, the `n`th of which is the start of `group(n)`.
+    fn collect<'a, const G: usize>(self, group: impl Fn(usize) -> &'a [u32]) -> Self::Vector;
+
+    /// Takes the lanes of each group in the step's order, and keeps the step's deals. The two low bits of each word
+    /// of the result mean nothing.
+    fn step<const G: usize>(self, cell: Self::Vector, step: &Step) -> Self::Vector;
+
+    fn is_zero(self, vector: Self::Vector) -> bool;
 }
 
 /// The safe twin of the vector units.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Portable;
 
+#[inline(always)]
+fn eight(word: impl Fn(usize) -> u32) -> [u32; 8] {
+    [word(0), word(1), word(2), word(3), word(4), word(5), word(6), word(7)]
+}
+
+impl Words for [u32; 8] {
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        eight(|lane| self[lane] | other[lane])
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        eight(|lane| self[lane] & !other[lane])
+    }
+
+    #[inline(always)]
+    fn masked(self, mask: u32) -> Self {
+        eight(|lane| self[lane] & mask)
+    }
+
+    #[inline(always)]
+    fn up(self, bits: u32) -> Self {
+        eight(|lane| self[lane] << bits)
+    }
+
+    #[inline(always)]
+    fn down(self, bits: u32) -> Self {
+        eight(|lane| self[lane] >> bits)
+    }
+}
+
 impl Lanes for Portable {
-    const WIDTH: usize = 4;
+    type Vector = [u32; 8];
 
     #[inline(never)]
     fn enable<W: Work, const G: usize, const A: usize>(self, work: W) -> W::Output {
@@ -136,24 +195,34 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn gather<const G: usize, const A: usize>(
-        self,
-        first: &[u32; G],
-        cells: &[u32],
-        hops: &[Hop],
-        steps: &Steps,
-    ) -> [u32; MOST_WORDS] {
-        let mut sums = [*first; A];
-        for hop in hops {
-            let (cell, step) = (&cells[usize::from(hop.set) * G * A..][..G * A], steps.get(hop.step));
-            for (group, sum) in sums.iter_mut().enumerate() {
-                for (lane, word) in sum.iter_mut().enumerate().take(5) {
-                    *word |= cell[group * G + step.order[lane] as usize % G] & step.deals;
-                }
-            }
-        }
-        let mut words = [0; MOST_WORDS];
-        words[..G * A].copy_from_slice(sums.as_flattened());
-        words
+    fn splat(self, word: u32) -> [u32; 8] {
+        [word; 8]
+    }
+
+    #[inline(always)]
+    fn load(self, words: &[u32]) -> [u32; 8] {
+        let words = &words[..8];
+        eight(|lane| words[lane])
+    }
+
+    #[inline(always)]
+    fn store(self, vector: [u32; 8], words: &mut [u32]) {
+        words[..8].copy_from_slice(&vector);
+    }
+
+    #[inline(always)]
+    fn collect<'a, const G: usize>(self, group: impl Fn(usize) -> &'a [u32]) -> [u32; 8] {
+        let groups = [&group(0)[..G], &group(8 / G - 1)[..G]];
+        eight(|lane| groups[lane / G][lane % G])
+    }
+
+    #[inline(always)]
+    fn step<const G: usize>(self, cell: [u32; 8], step: &Step) -> [u32; 8] {
+        eight(|lane| cell[lane / G * G + step.order[lane % G] as usize % G] & step.deals)
+    }
+
+    #[inline(always)]
+    fn is_zero(self, vector: [u32; 8]) -> bool {
+        vector == [0; 8]
     }
 }

@@ -5,120 +5,85 @@ use alloc::vec::Vec;
 use search_core::bitboard::Bitboard;
 use search_core::retrograde::{Row, TableError, Wins};
 
-use super::lanes::{Lanes, Work, stride};
-use super::{CHANGED, LaneKernel, PADDING, Scratch, aligned, group, live_lanes, select};
+use super::loops::{Expand, Gather};
+use super::{CHANGED, LaneKernel, PADDING, Scratch, aligned, live_lanes, select};
 use crate::endgames::subsets::{below, rank};
-use crate::endgames::{Shape, deals};
 
-pub(super) struct FindLosses<'a> {
-    pub(super) kernel: &'a LaneKernel<'a>,
-    pub(super) scratch: &'a mut Scratch,
-    pub(super) row: Row,
-    pub(super) afresh: bool,
-    pub(super) wins: &'a mut dyn Wins,
-    pub(super) notes: &'a mut [u16],
-    pub(super) message: &'a mut Vec<u32>,
-}
-
-impl Work for FindLosses<'_> {
-    type Output = Result<u64, TableError>;
-
-    #[inline(always)]
-    fn run<L: Lanes, const G: usize, const A: usize>(self, lanes: L) -> Self::Output {
-        let Self { kernel, scratch, row, afresh, wins, notes, message } = self;
-        let (shape, attackers) = kernel.attackers(row);
-        let (sets, defenders) = (kernel.sets(shape.defenders), shape.defenders);
-        let stride = stride::<L>(G, A);
-        let Scratch { columns, other_columns, cells, flags, chosen, .. } = scratch;
-        let ranks = columns.list(attackers, defenders);
-
-        // Only a layout with a move to a changed one can have a new loss. Past a point, most have.
-        let mut count = select(chosen, notes.iter().map(|note| note & CHANGED != 0));
+impl LaneKernel<'_> {
+    /// Lists the columns that may have a new loss: those with a move to a changed one.
+    pub(super) fn choose_columns(&self, scratch: &mut Scratch, row: Row, afresh: bool, notes: &mut [u16]) {
+        let (shape, attackers) = self.attackers(row);
+        let sets = self.sets(shape.defenders);
+        let Scratch { columns, flags, wanted, chosen, .. } = scratch;
+        let ranks = columns.list(attackers, shape.defenders);
+        flags.clear();
+        flags.extend(notes.iter().map(|note| u8::from(note & CHANGED != 0)));
         notes.iter_mut().for_each(|note| *note &= !CHANGED);
-        if afresh || count > notes.len() / 6 {
-            count = select(chosen, notes.iter().map(|_| true));
-        } else {
-            flags.clear();
-            flags.resize(sets.squares.len(), false);
-            for &column in &chosen[..count] {
-                for &origin in sets.origins.get(ranks[usize::from(column)].into()) {
-                    flags[usize::from(origin)] = true;
-                }
-            }
-            count = select(chosen, ranks.iter().map(|&rank| flags[usize::from(rank)]));
+        select(flags, chosen);
+        // Past a point nearly every column has such a move, and finding out costs more than it saves.
+        if afresh || chosen.len() > notes.len() / 6 {
+            chosen.clear();
+            chosen.extend_from_slice(&self.counting[..notes.len()]);
+            return;
         }
-
-        // A cell for each set that the defender can reach, captures included, with the deals that are not yet won.
-        let cells = aligned(cells, sets.squares.len() * stride);
-        let own = wins.of(row)?;
-        for (column, &rank) in ranks.iter().enumerate() {
-            let cell = &mut cells[usize::from(rank) * stride..][..G * A];
-            fill_cell::<G, A>(cell, own, column * A * defenders, defenders, A);
-        }
-        let lower = Shape::less_an_attacker(shape);
-        for (captured, square) in attackers.ones().enumerate() {
-            let left = attackers ^ 1 << square;
-            let words = match kernel.game.tier(lower) {
-                Some(tier) => wins.of(Row { tier, number: rank(left) })?,
-                None => &[],
-            };
-            let ranks = other_columns.list(left, defenders);
-            // A row's columns are numbered as the sets of a smaller board are.
-            for &column in sets.holders.get(square as usize - below(left, square)) {
-                let Some(&rank) = ranks.get(usize::from(column)) else { break };
-                let cell = &mut cells[usize::from(rank) * stride..][..G * A];
-                fill_cell::<G, A>(cell, words, usize::from(column) * (A - 1) * defenders, defenders, captured);
+        wanted.clear();
+        wanted.resize(sets.squares.len(), 0);
+        let wanted = wanted.as_mut_slice();
+        for &column in &*chosen {
+            for &origin in sets.origins.get(ranks[usize::from(column)].into()) {
+                wanted[usize::from(origin)] = 1;
             }
         }
-
-        let live = live_lanes::<G>(attackers, defenders);
-        let (start, entry) = (message.len(), 1 + A * defenders);
-        message.resize(start + count * entry + PADDING, 0);
-        let out = &mut message[start..];
-        let (mut written, mut found) = (0, 0);
-        for &column in &chosen[..count] {
-            let set = usize::from(ranks[usize::from(column)]);
-            let arrivals = group::<G>(&sets.arrivals, set * defenders);
-            let mut lost = lanes.gather::<G, A>(&arrivals, cells, sets.hops.get(set), &kernel.steps);
-            for (word, live) in lost[..stride].iter_mut().zip(live) {
-                *word = !deals::before_defender(*word & deals::ALL) & live;
-            }
-            if sets.passes[set] != 0 {
-                for (word, cell) in lost[..G * A].iter_mut().zip(&cells[set * stride..]) {
-                    *word &= !(deals::before_defender(cell & deals::ALL) & sets.passes[set]);
-                }
-            }
-
-            // Losses only ever grow, so their number tells whether there is a new one.
-            let pairs = lost[..G * A].as_chunks().0.iter();
-            let losses = pairs.map(|&[low, high]| (u64::from(high) << 32 | u64::from(low)).count_ones()).sum::<u32>();
-            let new = losses as u16 - core::mem::replace(&mut notes[usize::from(column)], losses as u16);
-            let slot = &mut out[written..written + entry + PADDING];
-            slot[0] = set as u32;
-            for attacker in 0..A {
-                slot[1 + attacker * defenders..][..G].copy_from_slice(&lost[attacker * G..][..G]);
-            }
-            written += entry * usize::from(new != 0);
-            found += u64::from(new);
-        }
-        message.truncate(if written == 0 { start } else { start + written + PADDING });
-        Ok(found)
+        flags.iter_mut().zip(ranks).for_each(|(flag, &rank)| *flag = wanted[usize::from(rank)]);
+        select(flags, chosen);
     }
-}
 
-/// Makes a cell of the complement of the layout at `start`. If the attacker at `captured` is gone, the layout lacks its
-/// group; where it was the master, the defender has won.
-#[inline(always)]
-fn fill_cell<const G: usize, const A: usize>(
-    cell: &mut [u32],
-    words: &[u32],
-    start: usize,
-    defenders: usize,
-    captured: usize,
-) {
-    for (attacker, lanes) in cell.as_chunks_mut::<G>().0[..A].iter_mut().enumerate() {
-        let place = attacker - usize::from(attacker > captured);
-        *lanes =
-            if attacker == captured { [!0; G] } else { group::<G>(words, start + place * defenders).map(|won| !won) };
+    /// Makes a cell for each set that the defender can reach, captures included.
+    pub(super) fn expand(&self, scratch: &mut Scratch, row: Row, wins: &mut dyn Wins) -> Result<(), TableError> {
+        let (shape, attackers) = self.attackers(row);
+        let (sets, defenders) = (self.sets(shape.defenders), shape.defenders);
+        let cells = aligned(&mut scratch.cells, sets.squares.len() * self.chosen.stride(shape));
+        let starts = core::array::from_fn(|attacker| attacker * defenders);
+        let (words, layout_words) = (wins.of(row)?, shape.layout_words());
+        let (columns, ranks) = (&self.counting[..shape.columns()], scratch.columns.last());
+        self.chosen.run(shape, Expand { words, layout_words, starts, captured: None, columns, ranks, cells });
+
+        for (captured, square) in attackers.ones().enumerate() {
+            let (left, lower) = (attackers ^ 1 << square, shape.less_an_attacker());
+            let words = match self.game.tier(lower) {
+                Some(tier) => wins.of(Row { tier, number: rank(left) })?,
+                None => &[0; PADDING],
+            };
+            let ranks = scratch.other_columns.list(left, defenders);
+            // A row's columns are numbered as the sets of a smaller board are.
+            let holders = sets.holders.get(square as usize - below(left, square));
+            let columns = &holders[..holders.partition_point(|&column| usize::from(column) < ranks.len())];
+            let starts = core::array::from_fn(|place| place.saturating_sub(usize::from(place >= captured)) * defenders);
+            let (layout_words, captured) = (lower.layout_words(), Some(captured));
+            self.chosen.run(shape, Expand { words, layout_words, starts, captured, columns, ranks, cells });
+        }
+        Ok(())
+    }
+
+    /// Appends the new losses of the chosen columns to `message`, and returns their number.
+    pub(super) fn gather(&self, scratch: &mut Scratch, row: Row, notes: &mut [u16], message: &mut Vec<u32>) -> u64 {
+        let (shape, attackers) = self.attackers(row);
+        let (sets, defenders) = (self.sets(shape.defenders), shape.defenders);
+        let start = message.len();
+        message.resize(start + scratch.chosen.len() * (1 + shape.layout_words()) + PADDING, 0);
+        let gather = Gather {
+            sets,
+            steps: &self.steps,
+            defenders,
+            live: &live_lanes(shape, attackers),
+            cells: aligned(&mut scratch.cells, 0),
+            columns: &scratch.chosen,
+            ranks: scratch.columns.last(),
+            notes,
+            out: &mut message[start..],
+        };
+        let (written, found) = self.chosen.run(shape, gather);
+        message.truncate(if written == 0 { start } else { start + written + PADDING });
+        found
     }
 }

@@ -5,9 +5,10 @@
 //! the defender's set alone, so they apply to a whole message at once. The board is never turned.
 //!
 //! A message is a list of entries in order of rank: the rank of the defender's set, then the layout's lost deals, laid
-//! out as in a row. A row has one note for each column: the losses counted there, and [`CHANGED`].
+//! out as in a row. [`PADDING`] follows the last. A row has one note for each column: the losses counted there, and [`CHANGED`].
 
 mod lanes;
+mod loops;
 mod losses;
 mod moves;
 mod wins;
@@ -22,21 +23,16 @@ use search_core::bitboard::Bitboard;
 use search_core::retrograde::{Kernel, Losses, Needs, Row, TableError, Wins};
 
 pub use self::lanes::Instructions;
-use self::lanes::{Chosen, MOST_WORDS, Portable};
-use self::losses::FindLosses;
+use self::lanes::{Chosen, MOST_WORDS, Portable, group_width};
 use self::moves::{Columns, Links, Sets, Steps};
-use self::wins::FindWins;
 use crate::Endgames;
-use crate::endgames::Shape;
 use crate::endgames::deals::{self, HandSwap};
-use crate::endgames::subsets::rank;
+use crate::endgames::subsets::{choose, rank};
+use crate::endgames::{PADDING, Shape};
 use crate::state::{GOALS, turned};
 
 /// In a note: the layout has new wins that the defender's step has not seen. The count of losses is at most 750.
 const CHANGED: u16 = 1 << 15;
-
-/// The words after a message's last entry, so that every group can be read as a whole vector.
-const PADDING: usize = 8;
 
 /// The fast [`Kernel`] for [`Endgames`]. It must be used with the endings that it was made for.
 pub struct LaneKernel<'a> {
@@ -47,6 +43,8 @@ pub struct LaneKernel<'a> {
     /// By size, from 1.
     sets: Vec<Sets>,
     hand_swap: Box<HandSwap>,
+    /// 0, 1, 2...: every column of any row.
+    counting: Vec<u16>,
 }
 
 impl fmt::Debug for LaneKernel<'_> {
@@ -64,7 +62,9 @@ pub struct Scratch {
     cells: Vec<u32>,
     /// All zero between calls.
     sums: Vec<u32>,
-    flags: Vec<bool>,
+    /// By column, and `wanted` by rank: 1 or 0.
+    flags: Vec<u8>,
+    wanted: Vec<u8>,
     chosen: Vec<u16>,
 }
 
@@ -82,9 +82,10 @@ impl<'a> LaneKernel<'a> {
 
     fn using(game: &'a Endgames, chosen: Chosen) -> Self {
         let links = Links::of_attacker(game);
-        let most = game.material().tiers().map(|(pieces, _)| pieces).max().unwrap_or(1);
+        let most = game.material().most().0 as usize;
         let sets = (1..=most).map(|size| Sets::new(size, &links)).collect();
-        Self { game, chosen, links, steps: Steps::new(), sets, hand_swap: HandSwap::new() }
+        let counting = (0..choose(25, most) as u16).collect();
+        Self { game, chosen, links, steps: Steps::new(), sets, hand_swap: HandSwap::new(), counting }
     }
 
     fn sets(&self, size: usize) -> &Sets {
@@ -102,10 +103,10 @@ impl Kernel for LaneKernel<'_> {
 
     fn needs(&self, tier: usize) -> Needs {
         let shape = self.game.shape(tier);
-        let shared = self.sets.iter().map(Sets::bytes).sum::<usize>() + (96 << 10);
+        let shared = self.sets.iter().map(Sets::bytes).sum::<usize>() + (192 << 10);
         // Cells and sums, and the lists of ranks and flags, whose vectors may have grown to twice their need.
-        let cell = (shape.attackers * if shape.defenders > 4 { 8 } else { 4 }).next_multiple_of(16);
-        let scratch = self.sets(shape.defenders).squares.len() * (2 * 4 * cell + 2 * 13);
+        let cell = self.chosen.stride(shape);
+        let scratch = self.sets(shape.defenders).squares.len() * (2 * 4 * cell + 2 * 14);
         Needs::new(shape.columns(), shape.columns() * (1 + shape.layout_words()) + PADDING)
             .with_memory(shared as u64, scratch as u64)
     }
@@ -119,8 +120,9 @@ impl Kernel for LaneKernel<'_> {
         notes: &mut [u16],
         message: &mut Vec<u32>,
     ) -> Result<u64, TableError> {
-        let Shape { attackers, defenders } = self.game.shape(row.tier);
-        self.chosen.run(attackers, defenders, FindLosses { kernel: self, scratch, row, afresh, wins, notes, message })
+        self.choose_columns(scratch, row, afresh, notes);
+        self.expand(scratch, row, wins)?;
+        Ok(self.gather(scratch, row, notes, message))
     }
 
     fn find_wins(
@@ -131,8 +133,8 @@ impl Kernel for LaneKernel<'_> {
         words: &mut [u32],
         notes: &mut [u16],
     ) -> bool {
-        let Shape { attackers, defenders } = self.game.shape(row.tier);
-        self.chosen.run(attackers, defenders, FindWins { kernel: self, scratch, row, losses, words, notes })
+        self.retract(scratch, row, losses);
+        self.merge(scratch, row, words, notes) | self.pass(scratch, row, losses, words, notes)
     }
 
     /// The losses of a layout were found with the board turned: in the row of its defenders, with the masters in the
@@ -141,7 +143,8 @@ impl Kernel for LaneKernel<'_> {
         let (shape, attackers) = self.attackers(row);
         let Some(tier) = self.game.tier(shape.swapped()) else { return };
         let (size, wanted) = (shape.layout_words(), rank(turned(attackers)) as u32);
-        for (&set, layout) in scratch.columns.list(attackers, shape.defenders).iter().zip(words.chunks_mut(size)) {
+        for (&set, layout) in scratch.columns.list(attackers, shape.defenders).iter().zip(words.chunks_exact_mut(size))
+        {
             let number = rank(turned(self.sets(shape.defenders).squares[usize::from(set)]));
             let Some(lost) = find_entry(losses.of(Row { tier, number }), size, wanted) else { continue };
             for (attacker, group) in layout.chunks_mut(shape.defenders).rev().enumerate() {
@@ -166,15 +169,10 @@ impl Kernel for LaneKernel<'_> {
     }
 }
 
-/// The entries of a message about layouts of `words` words, each with [`PADDING`] more words that may be read.
-#[inline(always)]
-fn entries(message: &[u32], words: usize) -> impl Iterator<Item = &[u32]> {
-    let mut rest = message;
-    core::iter::from_fn(move || {
-        let entry = rest.get(..1 + words + PADDING)?;
-        rest = &rest[1 + words..];
-        Some(entry)
-    })
+/// The entries of a message about layouts of `words` words: the rank of each one's set, and its lost deals.
+fn entries(message: &[u32], words: usize) -> impl Iterator<Item = (usize, &[u32])> {
+    let entries = message[..message.len().saturating_sub(PADDING)].chunks_exact(1 + words);
+    entries.map(|entry| (entry[0] as usize, &entry[1..]))
 }
 
 /// The lost deals that a message gives for the set of rank `wanted`.
@@ -192,47 +190,34 @@ fn find_entry(message: &[u32], words: usize, wanted: u32) -> Option<&[u32]> {
     None
 }
 
-/// `G` words from `start` on, with zeros for any past the end.
-#[inline(always)]
-fn group<const G: usize>(words: &[u32], start: usize) -> [u32; G] {
-    #[cold]
-    fn padded<const G: usize>(words: &[u32], start: usize) -> [u32; G] {
-        core::array::from_fn(|lane| words.get(start + lane).copied().unwrap_or(0))
-    }
-    match words.get(start..start + G) {
-        Some(lanes) => core::array::from_fn(|lane| lanes[lane]),
-        None => padded(words, start),
-    }
-}
-
 /// The deals in the lanes of a cell that hold positions: not the idle ones, nor those of a master on its goal.
-#[inline(always)]
-fn live_lanes<const G: usize>(attackers: u32, defenders: usize) -> [u32; MOST_WORDS] {
+fn live_lanes(shape: Shape, attackers: u32) -> [u32; MOST_WORDS] {
     let mut live = [0; MOST_WORDS];
-    for (group, square) in live.as_chunks_mut::<G>().0.iter_mut().zip(attackers.ones()) {
-        group[..defenders].fill(if square == GOALS[0] { 0 } else { deals::ALL });
+    for (group, square) in live.chunks_mut(group_width(shape)).zip(attackers.ones()) {
+        group[..shape.defenders].fill(if square == GOALS[0] { 0 } else { deals::ALL });
     }
     live
 }
 
-/// `length` words of `buffer` that start on a cache line. Any new ones are zero.
-#[inline(always)]
+/// The part of `buffer` from its first cache line on, with a vector to spare after `length` words. If the buffer has
+/// to grow for that, it becomes all zeros.
 fn aligned(buffer: &mut Vec<u32>, length: usize) -> &mut [u32] {
-    if buffer.len() < length + 16 {
-        *buffer = alloc::vec![0; length + 16];
+    if buffer.len() < length + 32 {
+        *buffer = alloc::vec![0; length + 32];
     }
     let skipped = buffer.as_ptr().addr().wrapping_neg() % 64 / 4;
-    &mut buffer[skipped..skipped + length]
+    &mut buffer[skipped..]
 }
 
-/// Lists the places where `wanted` is true at the start of `chosen`, without a branch, and returns their number.
-#[inline(always)]
-fn select(chosen: &mut Vec<u16>, wanted: impl ExactSizeIterator<Item = bool>) -> usize {
-    chosen.resize(wanted.len(), 0);
-    let (chosen, mut count) = (chosen.as_mut_slice(), 0);
-    for (place, wanted) in wanted.enumerate() {
-        chosen[count] = place as u16;
-        count += usize::from(wanted);
+/// Lists the places of the ones in `flags`.
+fn select(flags: &[u8], chosen: &mut Vec<u16>) {
+    chosen.clear();
+    for (run, flags) in flags.chunks(64).enumerate() {
+        let (eights, rest) = flags.as_chunks();
+        let last = rest.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
+        // The product has the low bit of each byte in its top byte.
+        let bits_of = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let bits = eights.iter().rev().fold(last, |bits, &eight| bits << 8 | bits_of(eight));
+        chosen.extend(bits.ones().map(|bit| (64 * run) as u16 + bit as u16));
     }
-    count
 }

@@ -203,7 +203,6 @@ pub(super) struct Columns {
 impl Columns {
     /// Lists the sets of `size` squares that avoid `taken`. Those with one highest square are a prefix of the sets one
     /// smaller, each plus a constant, so this is all vector additions.
-    #[inline(always)]
     pub(super) fn list(&mut self, taken: u32, size: usize) -> &[u16] {
         self.ranks.clear();
         self.ranks.push(0);
@@ -215,6 +214,11 @@ impl Columns {
                 self.ranks.extend(self.smaller[..choose(place, k - 1)].iter().map(|rank| rank + offset));
             }
         }
+        &self.ranks
+    }
+
+    /// The latest list.
+    pub(super) fn last(&self) -> &[u16] {
         &self.ranks
     }
 }

@@ -2,119 +2,90 @@
 
 use search_core::retrograde::{Losses, Row};
 
-use super::lanes::{Lanes, MOST_WORDS, Work};
-use super::{CHANGED, LaneKernel, Scratch, aligned, entries, group, live_lanes, select};
+use super::lanes::group_width;
+use super::loops::{Merge, Retract};
+use super::{CHANGED, LaneKernel, Scratch, aligned, entries, live_lanes, select};
 use crate::endgames::deals::{self, ATTACKER, SPARE};
 use crate::endgames::subsets::{below, rank};
 
-pub(super) struct FindWins<'a> {
-    pub(super) kernel: &'a LaneKernel<'a>,
-    pub(super) scratch: &'a mut Scratch,
-    pub(super) row: Row,
-    pub(super) losses: &'a dyn Losses,
-    pub(super) words: &'a mut [u32],
-    pub(super) notes: &'a mut [u16],
-}
-
-impl Work for FindWins<'_> {
-    type Output = bool;
-
-    #[inline(always)]
-    fn run<L: Lanes, const G: usize, const A: usize>(self, _: L) -> bool {
-        let Self { kernel, scratch, row, losses, words, notes } = self;
-        let (shape, attackers) = kernel.attackers(row);
-        let defenders = shape.defenders;
-        let Scratch { columns, column_of, sums, flags, chosen, .. } = scratch;
+impl LaneKernel<'_> {
+    /// Takes back every step of the attacker that leads to one of `losses`. Each column's sum gets the lost deals.
+    pub(super) fn retract(&self, scratch: &mut Scratch, row: Row, losses: &dyn Losses) {
+        let (shape, attackers) = self.attackers(row);
+        let (defenders, width) = (shape.defenders, group_width(shape));
+        let Scratch { columns, column_of, sums, flags, .. } = scratch;
 
         // Sets that overlap the attackers go to one spare column, which saves a test for each.
-        let spare = notes.len();
+        let spare = shape.columns();
         column_of.clear();
-        column_of.resize(kernel.sets(defenders).squares.len(), spare as u16);
-        for (&rank, column) in columns.list(attackers, defenders).iter().zip(0..=u16::MAX) {
-            column_of[usize::from(rank)] = column;
+        column_of.resize(self.sets(defenders).squares.len(), spare as u16);
+        let column_of = column_of.as_mut_slice();
+        for (column, &rank) in columns.list(attackers, defenders).iter().enumerate() {
+            column_of[usize::from(rank)] = column as u16;
         }
         flags.clear();
-        flags.resize(spare + 1, false);
-        let sums = aligned(sums, (spare + 1) * G * A).as_chunks_mut::<G>().0.as_chunks_mut::<A>().0;
+        flags.resize(spare + 1, 0);
+        let cell_words = self.chosen.stride(shape);
+        let (sums, touched) = (aligned(sums, (spare + 1) * cell_words), flags.as_mut_slice());
 
-        let capture_tier = kernel.game.tier(shape.less_a_defender());
-        for shift in kernel.links.shifts(attackers) {
+        let capture_tier = self.game.tier(shape.less_a_defender());
+        for shift in self.links.shifts(attackers) {
             let (number, deals) = (rank(shift.next), deals::holding(SPARE, shift.cards));
-            let starts: [usize; A] = core::array::from_fn(|attacker| 1 + shift.follow(attacker) * defenders);
-            for entry in entries(losses.of(Row { number, ..row }), A * defenders) {
-                let column = usize::from(column_of[entry[0] as usize]);
-                flags[column] = true;
-                let mut sum = sums[column];
-                for (lanes, start) in sum.iter_mut().zip(starts) {
-                    let lost = &entry[start..][..G];
-                    *lanes = core::array::from_fn(|lane| lanes[lane] | lost[lane] & deals);
-                }
-                sums[column] = sum;
+            let (message, entry_words) = (losses.of(Row { number, ..row }), 1 + shape.layout_words());
+            if !message.is_empty() {
+                let starts = core::array::from_fn(|attacker| 1 + shift.follow(attacker) * defenders);
+                self.chosen.run(shape, Retract { message, entry_words, starts, deals, column_of, sums, touched });
             }
 
             let Some(tier) = capture_tier else { continue };
-            for entry in entries(losses.of(Row { tier, number }), A * (defenders - 1)) {
-                let left = kernel.sets(defenders - 1).squares[entry[0] as usize];
-                let column = usize::from(column_of[rank(left | 1 << shift.to)]);
-                flags[column] = true;
+            let starts: [usize; 5] = core::array::from_fn(|attacker| shift.follow(attacker) * (defenders - 1));
+            let smaller_sets = &self.sets(defenders - 1).squares;
+            for (set, lost) in entries(losses.of(Row { tier, number }), shape.less_a_defender().layout_words()) {
+                let column = usize::from(column_of[rank(smaller_sets[set] | 1 << shift.to)]);
+                touched[column] = 1;
                 // The captured piece gets a lane of its own, which stays empty: as the master it is a win in one.
-                let captured = below(left, shift.to);
-                for (attacker, lanes) in sums[column].iter_mut().enumerate() {
-                    let lost = &entry[1 + shift.follow(attacker) * (defenders - 1)..][..defenders - 1];
-                    for (place, lost) in lost.iter().enumerate() {
-                        lanes[(place + usize::from(place >= captured)) % G] |= lost & deals;
+                let captured = below(smaller_sets[set], shift.to);
+                let sum = &mut sums[column * cell_words..][..cell_words];
+                for place in 0..defenders - 1 {
+                    let lane = place + usize::from(place >= captured);
+                    for (attacker, start) in starts[..shape.attackers].iter().enumerate() {
+                        sum[attacker * width + lane] |= lost[start + place] & deals;
                     }
                 }
             }
         }
+        sums[spare * cell_words..][..cell_words].fill(0);
+    }
 
-        let live = live_lanes::<G>(attackers, defenders);
-        let count = select(chosen, flags[..spare].iter().copied());
+    /// Adds the wins that the sums stand for to the row, and says whether any was new.
+    pub(super) fn merge(&self, scratch: &mut Scratch, row: Row, words: &mut [u32], notes: &mut [u16]) -> bool {
+        let (shape, attackers) = self.attackers(row);
+        select(&scratch.flags[..notes.len()], &mut scratch.chosen);
+        let (live, sums) = (&live_lanes(shape, attackers), aligned(&mut scratch.sums, 0));
+        self.chosen.run(shape, Merge { defenders: shape.defenders, live, columns: &scratch.chosen, sums, words, notes })
+    }
+
+    /// Adds the wins by a forced pass, which leaves the attacker in its row, and says whether any was new.
+    pub(super) fn pass(
+        &self,
+        scratch: &Scratch,
+        row: Row,
+        losses: &dyn Losses,
+        words: &mut [u32],
+        notes: &mut [u16],
+    ) -> bool {
+        let (shape, attackers) = self.attackers(row);
+        let (passes, size) = (self.links.passes(ATTACKER, attackers), shape.layout_words());
         let mut any_change = false;
-        for &column in &chosen[..count] {
-            let column = usize::from(column);
-            let mut won = [0; MOST_WORDS];
-            for ((won, sum), live) in won.iter_mut().zip(sums[column].as_flattened()).zip(live) {
-                *won = deals::before_attacker(*sum) & live;
-            }
-            sums[column] = [[0; G]; A];
-            let changed = add_layout::<G, A>(words, column * A * defenders, defenders, &won);
-            notes[column] |= CHANGED * u16::from(changed);
-            any_change |= changed;
-        }
-        sums[spare] = [[0; G]; A];
-
-        let passes = kernel.links.passes(ATTACKER, attackers);
-        if passes != 0 {
-            for entry in entries(losses.of(row), A * defenders) {
-                let column = usize::from(column_of[entry[0] as usize]);
-                for (word, &lost) in words[column * A * defenders..][..A * defenders].iter_mut().zip(&entry[1..]) {
-                    let new = deals::before_attacker(lost) & passes & !*word;
-                    *word |= new;
-                    notes[column] |= CHANGED * u16::from(new != 0);
-                    any_change |= new != 0;
-                }
+        for (set, lost) in entries(if passes == 0 { &[] } else { losses.of(row) }, size) {
+            let column = usize::from(scratch.column_of[set]);
+            for (word, &lost) in words[column * size..].iter_mut().zip(lost) {
+                let new = deals::before_attacker(lost) & passes & !*word;
+                *word |= new;
+                notes[column] |= CHANGED * u16::from(new != 0);
+                any_change |= new != 0;
             }
         }
         any_change
     }
-}
-
-/// ORs a cell, whose idle lanes are zero, into the layout at `start`. Says whether any bit was new.
-#[inline(always)]
-fn add_layout<const G: usize, const A: usize>(words: &mut [u32], start: usize, defenders: usize, cell: &[u32]) -> bool {
-    let old: [[u32; G]; A] = core::array::from_fn(|attacker| group(words, start + attacker * defenders));
-    let mut new = [0; G];
-    // Groups overlap, so all are read first and then written in order: each mends the idle lanes of the last.
-    for (attacker, old) in old.iter().enumerate() {
-        let won = &cell[attacker * G..][..G];
-        new = core::array::from_fn(|lane| new[lane] | won[lane] & !old[lane]);
-        let merged: [u32; G] = core::array::from_fn(|lane| old[lane] | won[lane]);
-        let rest = &mut words[start + attacker * defenders..];
-        match rest.first_chunk_mut() {
-            Some(lanes) => *lanes = merged,
-            None => rest.copy_from_slice(&merged[..rest.len()]),
-        }
-    }
-    new != [0; G]
 }

@@ -1,11 +1,12 @@
-//! [`Lanes`] for AVX2 and AVX-512: one loop, over five operations that each of them supplies.
+//! [`Lanes`] for AVX2 and AVX-512.
 
 #![allow(unsafe_code)]
 
 use core::arch::x86_64::*;
 
-use super::lanes::{Lanes, MOST_WORDS, Work, stride};
-use super::moves::{Hop, Step, Steps};
+use super::lanes::{Lanes, Work};
+use super::moves::Step;
+use crate::endgames::deals::Words;
 
 cpufeatures::new!(has_avx2, "avx2", "bmi1", "popcnt");
 cpufeatures::new!(has_avx512, "avx512f", "avx2", "fma", "bmi1", "popcnt");
@@ -28,61 +29,50 @@ impl Avx512 {
     }
 }
 
-/// The operations of [`Lanes::gather`]. A value of the type is proof that the processor has them.
-pub(super) trait Unit: Copy {
-    type Vector: Copy;
+/// Made only by an [`Avx2`].
+#[derive(Clone, Copy)]
+pub(super) struct Eight(__m256i);
 
-    fn switch_on<W: Work, const G: usize, const A: usize>(self, work: W) -> W::Output;
+/// Made only by an [`Avx512`].
+#[derive(Clone, Copy)]
+pub(super) struct Sixteen(__m512i);
 
-    /// The first words of a slice. Panics if there are too few.
-    fn load(self, words: &[u32]) -> Self::Vector;
-
-    /// Overwrites the first words of a slice. Panics if there are too few.
-    fn store(self, vector: Self::Vector, words: &mut [u32]);
-
-    /// One group of 4 or 8 lanes, repeated.
-    fn repeat<const G: usize>(self, group: &[u32; G]) -> Self::Vector;
-
-    /// `sum | (cell & step.deals)`, with the lanes of each group of `cell` taken in the step's order.
-    fn add<const G: usize>(self, sum: Self::Vector, cell: Self::Vector, step: &Step) -> Self::Vector;
-}
-
-impl<U: Unit> Lanes for U {
-    const WIDTH: usize = size_of::<U::Vector>() / 4;
-
-    fn enable<W: Work, const G: usize, const A: usize>(self, work: W) -> W::Output {
-        self.switch_on::<W, G, A>(work)
+impl Words for Eight {
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_or_si256(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn gather<const G: usize, const A: usize>(
-        self,
-        first: &[u32; G],
-        cells: &[u32],
-        hops: &[Hop],
-        steps: &Steps,
-    ) -> [u32; MOST_WORDS] {
-        let stride = stride::<U>(G, A);
-        let mut sums = [self.repeat(first); A];
-        let sums = &mut sums[..stride / U::WIDTH];
-        for hop in hops {
-            let (cell, step) = (&cells[usize::from(hop.set) * stride..][..stride], steps.get(hop.step));
-            for (part, sum) in sums.iter_mut().enumerate() {
-                *sum = self.add::<G>(*sum, self.load(&cell[part * U::WIDTH..]), step);
-            }
-        }
-        let mut words = [0; MOST_WORDS];
-        for (part, &sum) in sums.iter().enumerate() {
-            self.store(sum, &mut words[part * U::WIDTH..]);
-        }
-        words
+    fn without(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_andnot_si256(other.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn masked(self, mask: u32) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_and_si256(self.0, _mm256_set1_epi32(mask as i32)) })
+    }
+
+    #[inline(always)]
+    fn up(self, bits: u32) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_sllv_epi32(self.0, _mm256_set1_epi32(bits as i32)) })
+    }
+
+    #[inline(always)]
+    fn down(self, bits: u32) -> Self {
+        // SAFETY: `self` proves AVX2.
+        Self(unsafe { _mm256_srlv_epi32(self.0, _mm256_set1_epi32(bits as i32)) })
     }
 }
 
-impl Unit for Avx2 {
-    type Vector = __m256i;
+impl Lanes for Avx2 {
+    type Vector = Eight;
 
-    fn switch_on<W: Work, const G: usize, const A: usize>(self, work: W) -> W::Output {
+    fn enable<W: Work, const G: usize, const A: usize>(self, work: W) -> W::Output {
         #[target_feature(enable = "avx2,bmi1,popcnt")]
         fn run<W: Work, const G: usize, const A: usize>(lanes: Avx2, work: W) -> W::Output {
             work.run::<Avx2, G, A>(lanes)
@@ -92,45 +82,88 @@ impl Unit for Avx2 {
     }
 
     #[inline(always)]
-    fn load(self, words: &[u32]) -> __m256i {
+    fn splat(self, word: u32) -> Eight {
+        // SAFETY: `self` proves AVX2.
+        Eight(unsafe { _mm256_set1_epi32(word as i32) })
+    }
+
+    #[inline(always)]
+    fn load(self, words: &[u32]) -> Eight {
         // SAFETY: `self` proves AVX2, and the slice has the 8 words that are read.
-        unsafe { _mm256_loadu_si256(words[..8].as_ptr().cast()) }
+        Eight(unsafe { _mm256_loadu_si256(words[..8].as_ptr().cast()) })
     }
 
     #[inline(always)]
-    fn store(self, vector: __m256i, words: &mut [u32]) {
+    fn store(self, vector: Eight, words: &mut [u32]) {
         // SAFETY: `self` proves AVX2, and the slice has the 8 words that are written.
-        unsafe { _mm256_storeu_si256(words[..8].as_mut_ptr().cast(), vector) }
+        unsafe { _mm256_storeu_si256(words[..8].as_mut_ptr().cast(), vector.0) }
     }
 
     #[inline(always)]
-    fn repeat<const G: usize>(self, group: &[u32; G]) -> __m256i {
+    fn collect<'a, const G: usize>(self, group: impl Fn(usize) -> &'a [u32]) -> Eight {
         if G == 8 {
-            return self.load(group);
+            return self.load(group(0));
         }
-        // SAFETY: `self` proves AVX2, and the slice has the 4 words that are read.
-        unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(group[..4].as_ptr().cast())) }
+        // SAFETY: `self` proves AVX2, and each slice has the 4 words that are read.
+        Eight(unsafe { _mm256_loadu2_m128i(group(1)[..4].as_ptr().cast(), group(0)[..4].as_ptr().cast()) })
     }
 
     #[inline(always)]
-    fn add<const G: usize>(self, sum: __m256i, cell: __m256i, step: &Step) -> __m256i {
-        // SAFETY: `self` proves AVX2, and these instructions touch no memory.
-        unsafe {
-            let (moved, deals) = if G == 8 {
-                (_mm256_permutevar8x32_epi32(cell, self.load(&step.order)), _mm256_set1_epi32(step.deals as i32))
-            } else {
-                let fused = self.repeat(&step.fused);
-                (_mm256_castps_si256(_mm256_permutevar_ps(_mm256_castsi256_ps(cell), fused)), fused)
-            };
-            _mm256_or_si256(sum, _mm256_and_si256(moved, deals))
+    fn step<const G: usize>(self, cell: Eight, step: &Step) -> Eight {
+        if G == 8 {
+            // SAFETY: `self` proves AVX2.
+            return Eight(unsafe { _mm256_permutevar8x32_epi32(cell.0, self.load(&step.order).0) }).masked(step.deals);
         }
+        let Eight(fused) = self.collect::<4>(|_| &step.fused);
+        // SAFETY: `self` proves AVX2.
+        Eight(unsafe {
+            _mm256_and_si256(_mm256_castps_si256(_mm256_permutevar_ps(_mm256_castsi256_ps(cell.0), fused)), fused)
+        })
+    }
+
+    #[inline(always)]
+    fn is_zero(self, vector: Eight) -> bool {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_testz_si256(vector.0, vector.0) == 1 }
     }
 }
 
-impl Unit for Avx512 {
-    type Vector = __m512i;
+impl Words for Sixteen {
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_or_si512(self.0, other.0) })
+    }
 
-    fn switch_on<W: Work, const G: usize, const A: usize>(self, work: W) -> W::Output {
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_andnot_si512(other.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn masked(self, mask: u32) -> Self {
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_and_si512(self.0, _mm512_set1_epi32(mask as i32)) })
+    }
+
+    #[inline(always)]
+    fn up(self, bits: u32) -> Self {
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_sllv_epi32(self.0, _mm512_set1_epi32(bits as i32)) })
+    }
+
+    #[inline(always)]
+    fn down(self, bits: u32) -> Self {
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_srlv_epi32(self.0, _mm512_set1_epi32(bits as i32)) })
+    }
+}
+
+impl Lanes for Avx512 {
+    type Vector = Sixteen;
+
+    fn enable<W: Work, const G: usize, const A: usize>(self, work: W) -> W::Output {
         #[target_feature(enable = "avx512f,avx2,bmi1,popcnt")]
         fn run<W: Work, const G: usize, const A: usize>(lanes: Avx512, work: W) -> W::Output {
             work.run::<Avx512, G, A>(lanes)
@@ -140,36 +173,51 @@ impl Unit for Avx512 {
     }
 
     #[inline(always)]
-    fn load(self, words: &[u32]) -> __m512i {
+    fn splat(self, word: u32) -> Sixteen {
+        // SAFETY: `self` proves AVX-512F.
+        Sixteen(unsafe { _mm512_set1_epi32(word as i32) })
+    }
+
+    #[inline(always)]
+    fn load(self, words: &[u32]) -> Sixteen {
         // SAFETY: `self` proves AVX-512F, and the slice has the 16 words that are read.
-        unsafe { _mm512_loadu_si512(words[..16].as_ptr().cast()) }
+        Sixteen(unsafe { _mm512_loadu_si512(words[..16].as_ptr().cast()) })
     }
 
     #[inline(always)]
-    fn store(self, vector: __m512i, words: &mut [u32]) {
+    fn store(self, vector: Sixteen, words: &mut [u32]) {
         // SAFETY: `self` proves AVX-512F, and the slice has the 16 words that are written.
-        unsafe { _mm512_storeu_si512(words[..16].as_mut_ptr().cast(), vector) }
+        unsafe { _mm512_storeu_si512(words[..16].as_mut_ptr().cast(), vector.0) }
     }
 
     #[inline(always)]
-    fn repeat<const G: usize>(self, group: &[u32; G]) -> __m512i {
-        // SAFETY: `self` proves AVX-512F and AVX2, and the instruction touches no memory.
-        unsafe { _mm512_broadcast_i64x4(Avx2(()).repeat(group)) }
+    fn collect<'a, const G: usize>(self, group: impl Fn(usize) -> &'a [u32]) -> Sixteen {
+        let (low, high) = (Avx2(()).collect::<G>(&group), Avx2(()).collect::<G>(|n| group(n + 8 / G)));
+        // SAFETY: `self` proves AVX-512F.
+        Sixteen(unsafe { _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low.0), high.0) })
     }
 
     #[inline(always)]
-    fn add<const G: usize>(self, sum: __m512i, cell: __m512i, step: &Step) -> __m512i {
-        // SAFETY: `self` proves AVX-512F, and these instructions touch no memory.
-        unsafe {
-            let (moved, deals) = if G == 8 {
+    fn step<const G: usize>(self, cell: Sixteen, step: &Step) -> Sixteen {
+        if G == 8 {
+            let Sixteen(order) = self.collect::<8>(|_| &step.order);
+            // SAFETY: `self` proves AVX-512F.
+            let moved = unsafe {
                 // The upper group takes its lanes from the upper half.
-                let order = _mm512_or_si512(self.repeat(&step.order), _mm512_maskz_set1_epi32(0xff00, 8));
-                (_mm512_permutexvar_epi32(order, cell), _mm512_set1_epi32(step.deals as i32))
-            } else {
-                let fused = self.repeat(&step.fused);
-                (_mm512_castps_si512(_mm512_permutevar_ps(_mm512_castsi512_ps(cell), fused)), fused)
+                _mm512_permutexvar_epi32(_mm512_or_si512(order, _mm512_maskz_set1_epi32(0xff00, 8)), cell.0)
             };
-            _mm512_or_si512(sum, _mm512_and_si512(moved, deals))
+            return Sixteen(moved).masked(step.deals);
         }
+        let Sixteen(fused) = self.collect::<4>(|_| &step.fused);
+        // SAFETY: `self` proves AVX-512F.
+        Sixteen(unsafe {
+            _mm512_and_si512(_mm512_castps_si512(_mm512_permutevar_ps(_mm512_castsi512_ps(cell.0), fused)), fused)
+        })
+    }
+
+    #[inline(always)]
+    fn is_zero(self, vector: Sixteen) -> bool {
+        // SAFETY: `self` proves AVX-512F.
+        unsafe { _mm512_test_epi32_mask(vector.0, vector.0) == 0 }
     }
 }

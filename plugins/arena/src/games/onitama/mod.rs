@@ -1,21 +1,33 @@
 //! Onitama on the command line.
 
 mod cards;
+mod probe;
+mod table;
+mod tablebase;
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use search_core::solve::{Solve, Solver};
 use search_core_onitama::{BLUE, Onitama, RED, State};
 use serde_json::json;
 
 use self::cards::Cards;
-use crate::{Game, Result};
+use self::table::{Table, TableEngine, TableSolver};
+use crate::{Engine, Game, Result, Verbs};
 
 pub(super) struct OnitamaGame {
     rules: Onitama,
+    table: Option<Arc<Table>>,
 }
 
 #[derive(clap::Args)]
 pub(super) struct Options {
     #[command(flatten)]
     cards: Cards,
+    /// Consult the endgame table in this folder; its cards are then the default ones
+    #[arg(long, value_name = "DIR")]
+    table: Option<PathBuf>,
 }
 
 impl Game for OnitamaGame {
@@ -31,11 +43,35 @@ impl Game for OnitamaGame {
     }
 
     fn new(options: Options) -> Result<Self> {
-        Ok(Self { rules: options.cards.usual_game()? })
+        let Some(path) = options.table else { return Ok(Self { rules: options.cards.usual_game()?, table: None }) };
+        let (table, rules) = Table::open(&path, &options.cards)?;
+        Ok(Self { rules, table: Some(Arc::new(table)) })
     }
 
     fn rules(&self) -> &Onitama {
         &self.rules
+    }
+
+    fn add_verbs(verbs: &mut Verbs) {
+        verbs.standard::<Self>().add::<tablebase::Tablebase>().add::<probe::Probe>();
+    }
+
+    fn solver(&self, memory: usize) -> Result<Box<dyn Solve<Onitama>>> {
+        Ok(match &self.table {
+            Some(table) => Box::new(TableSolver::new(&self.rules, table, memory)?),
+            None => Box::new(Solver::new(self.rules.clone(), memory)?),
+        })
+    }
+
+    fn check_solver(&self) -> Result {
+        self.table.as_ref().map_or(Ok(()), |table| table.check_fault())
+    }
+
+    fn assist(&self, search: Box<dyn Engine<Onitama>>) -> Box<dyn Engine<Onitama>> {
+        match &self.table {
+            Some(table) => Box::new(TableEngine { table: table.clone(), search }),
+            None => search,
+        }
     }
 
     fn describe(&self, state: &State, fields: &mut serde_json::Map<String, serde_json::Value>) {

@@ -93,6 +93,7 @@ impl<G: Game> Run<'_, G> {
         if answer.stopped() == Some(Stop::Unsupported) {
             return Err(Error::input(Stop::Unsupported));
         }
+        self.game.check_solver()?;
         answer.write(text, out)?;
         ending.map(|()| answer.score())
     }
@@ -142,6 +143,7 @@ impl<G: Game> Run<'_, G> {
         let watch = Watch::new("certifying");
         let made = certify(&mut *self.solver, state, memory, &self.limits.apply(watch.budget()));
         watch.finish()?;
+        self.game.check_solver()?;
         let certificate = match made {
             Ok(certificate) => certificate.about(rules.identity(), text),
             Err(CertifyError::Stopped(Stop::Memory)) => {

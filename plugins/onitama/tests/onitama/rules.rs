@@ -1,8 +1,5 @@
 //! The rules, against the plain model and against known counts.
 
-mod common;
-
-use common::{game, rows, stiff_game};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use search_core::laws::Laws;
@@ -10,6 +7,8 @@ use search_core::perft::perft;
 use search_core::{Notation, Rules};
 use search_core_onitama::reference::{Model, Position};
 use search_core_onitama::{BLUE, Card, CardSet, Deck, Endgames, Material, Onitama, RED};
+
+use crate::{game, rows, stiff_game};
 
 fn move_texts(position: &str) -> Vec<String> {
     let rules = Onitama::default();

@@ -1,22 +1,24 @@
-//! What the tests share.
+//! Onitama's tests, as one program so that it is compiled once.
 
-#![allow(dead_code, reason = "each test file uses a part")]
+mod kernels;
+mod rules;
+mod tables;
 
 use search_core::words;
 use search_core_onitama::{Deck, Onitama};
 
 /// The rows of a table of known answers.
-pub(crate) fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
+fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
     table.lines().filter(|line| !line.starts_with('#')).map(|line| line.split('\t').collect())
 }
 
 /// A game with cards named between commas.
-pub(crate) fn game(cards: &str) -> Onitama {
+fn game(cards: &str) -> Onitama {
     Onitama::new(&words(cards).collect::<Vec<_>>()).unwrap()
 }
 
 /// Cards so weak that even a lone master must often pass.
-pub(crate) fn stiff_game() -> Onitama {
+fn stiff_game() -> Onitama {
     let mut deck = Deck::default();
     for card in ["up:red:0,1", "leap:blue:0,2", "left:red:-1,0/-2,1", "back:blue:1,-1/1,0"] {
         deck.add(card.parse().unwrap()).unwrap();

@@ -1,0 +1,46 @@
+//! Onitama: move generation, and building the table of boar, crab, elephant, horse and ox.
+//!
+//! `ONITAMA_MEN` sets the size of the table (default 6). `ONITAMA_PEER` and `ONITAMA_PEER_PARALLEL` name the
+//! `table_base` program of LHolten/onitama-solver, built without and with its threads, to be timed in the same run.
+
+use std::hint::black_box;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use benches::path_setting;
+use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use search_core::Rules;
+use search_core::perft::perft;
+use search_core::retrograde::{Builder, InMemory};
+use search_core_onitama::{Endgames, Instructions, LaneKernel, Material, Onitama};
+
+fn moves(criterion: &mut Criterion) {
+    let rules = Onitama::default();
+    criterion.bench_function("onitama/perft 6", |bench| bench.iter(|| perft(&rules, black_box(&rules.start()), 6)));
+}
+
+fn tables(criterion: &mut Criterion) {
+    let men = std::env::var("ONITAMA_MEN").map_or(6, |men| men.parse().expect("ONITAMA_MEN is a number"));
+    let endgames = Endgames::new(&Onitama::default(), Material::men(men).expect("ONITAMA_MEN is 2, 4, 6, 8 or 10"));
+    let mut group = criterion.benchmark_group(format!("onitama/{men} men"));
+    group.sample_size(10).sampling_mode(SamplingMode::Flat).warm_up_time(Duration::from_millis(1));
+    for (threads, setting) in [(1, "ONITAMA_PEER"), (2, "ONITAMA_PEER_PARALLEL")] {
+        for instructions in Instructions::available() {
+            let build = || {
+                let kernel = LaneKernel::with_instructions(&endgames, instructions).expect("they are available");
+                let builder = Builder::new(&endgames, &kernel).threads(threads).totals_only();
+                builder.build(&mut InMemory::default()).expect("the table fits in memory")
+            };
+            group.bench_function(format!("{threads} threads/{instructions}"), |bench| bench.iter(build));
+        }
+        let Some(program) = path_setting(setting) else { continue };
+        let mut peer = Command::new(program);
+        peer.arg(men.to_string()).env("RAYON_NUM_THREADS", threads.to_string()).stdout(Stdio::null());
+        let mut build = || assert!(peer.status().expect("the peer starts").success());
+        group.bench_function(format!("{threads} threads/peer"), |bench| bench.iter(&mut build));
+    }
+    group.finish();
+}
+
+criterion_group!(all, moves, tables);
+criterion_main!(all);

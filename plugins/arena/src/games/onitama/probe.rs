@@ -1,0 +1,106 @@
+//! `probe`: values from a table, with no search.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use search_core::Notation;
+use search_core::retrograde::{Content, Dense};
+use search_core::text::unquoted;
+use search_core_onitama::{BLUE, RED, State};
+use serde_json::json;
+
+use super::cards::Cards;
+use super::table::Table;
+use super::tablebase::Summary;
+use crate::files::Lines;
+use crate::{Bytes, Error, Result, Verb, note};
+
+#[derive(clap::Args)]
+pub(super) struct Probe {
+    /// The folder that `tablebase --out` wrote
+    #[arg(long, value_name = "DIR")]
+    table: PathBuf,
+    /// The position [default: none; print the table's totals]
+    #[arg(long, short, value_name = "TEXT")]
+    position: Option<String>,
+    /// Look up each line of this file, or of standard input for -
+    #[arg(long, short, conflicts_with = "position")]
+    file: Option<PathBuf>,
+    /// First read the whole table and compare it with its checksums
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    cards: Cards,
+    /// Print a line of JSON for each position
+    #[arg(long)]
+    json: bool,
+}
+
+impl Verb for Probe {
+    const NAME: &'static str = "probe";
+    const ABOUT: &'static str = "Look up a position in an endgame table";
+    const EXAMPLE: &'static str = "--table tables -p '...../...../..R.b/r..../.B... r horse,ox crab,elephant boar'";
+
+    fn run(self, out: &mut dyn Write) -> Result {
+        let (table, _) = Table::open(&self.table, &self.cards)?;
+        if self.check {
+            table.read(|reader| reader.check())?;
+        }
+        if let Some(text) = &self.position {
+            let state = admit(&table, text).map_err(|error| Error::at("--position", error))?;
+            return self.answer(&table, text.trim(), &state, out);
+        }
+        let Some(path) = &self.file else {
+            let (summary, bytes) =
+                table.read(|reader| (Summary::new(reader.game(), reader.content(), &reader.totals()), reader.bytes()));
+            note(format_args!("{}, in {}", summary.subject(), Bytes(bytes)));
+            return summary.print(self.json, out);
+        };
+        let (mut lines, mut bad) = (Lines::open(path)?, 0);
+        while let Some(line) = lines.next_line()? {
+            let text = unquoted(line.trim_end_matches([',', ';', '\t']));
+            if text.is_empty() || text.starts_with('#') {
+                continue;
+            }
+            match admit(&table, text) {
+                Ok(state) => self.answer(&table, text, &state, out)?,
+                Err(error) => {
+                    bad += 1;
+                    note(format_args!("error: {}: {error}", lines.place()));
+                }
+            }
+        }
+        if bad == 0 { Ok(()) } else { Err(Error::input(format_args!("lines that could not be looked up: {bad}"))) }
+    }
+}
+
+/// Reads a position that the table holds.
+fn admit(table: &Table, text: &str) -> Result<State> {
+    let state = table.endgames.rules().parse_position(text)?;
+    table.expect_cards(&state)?;
+    if state.winner().is_none() && table.endgames.place(&state).is_none() {
+        let [red, blue] = [RED, BLUE].map(|who| state.pieces(who).count_ones());
+        let most = table.endgames.material();
+        return Err(Error::input(format_args!(
+            "the position is {red}v{blue}, outside the table, which goes up to {most}"
+        )));
+    }
+    Ok(state)
+}
+
+impl Probe {
+    fn answer(&self, table: &Table, text: &str, state: &State, out: &mut dyn Write) -> Result {
+        let (answer, content) = table.read(|reader| reader.probe(state).map(|answer| (answer, reader.content())))?;
+        let is_told = content != Content::Draws || answer.payoff() == Some(0);
+        let outcome = answer.outcome().filter(|_| is_told).map_or("decisive".into(), |outcome| outcome.to_string());
+        let plies = answer.plies().filter(|_| is_told);
+        let best = answer.best.map(|mv| table.endgames.rules().move_text(mv));
+        if self.json {
+            writeln!(out, "{}", json!({ "position": text, "outcome": outcome, "plies": plies, "move": best }))?;
+        } else {
+            let plies = plies.map_or("-".into(), |plies| plies.to_string());
+            writeln!(out, "{outcome}\t{plies}\t{}", best.as_deref().unwrap_or("-"))?;
+        }
+        Ok(out.flush()?)
+    }
+}

@@ -1,0 +1,202 @@
+//! Plans or builds the table of one set of cards.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use indicatif::HumanDuration;
+use search_core::Cpu;
+use search_core::retrograde::{Builder, Content, Dense, Folder, InMemory, Kernel, Plain, Plan, TableError, Totals};
+use search_core_onitama::{Endgames, Instructions, LaneKernel, Material};
+use serde_json::json;
+
+use super::machine;
+use super::progress::Progress;
+use crate::{Bytes, Error, Result, note};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum KernelName {
+    /// The fastest that this processor has
+    Auto,
+    Avx512,
+    Avx2,
+    /// Many positions at a time, with no special instructions
+    Portable,
+    /// One position at a time, from the rules: the oracle for the others
+    Plain,
+}
+
+pub(super) struct Job {
+    pub(super) content: Content,
+    /// `None` for the plain kernel.
+    instructions: Option<Instructions>,
+    threads: usize,
+    memory: u64,
+}
+
+/// The figures that `--plan` prints.
+pub(super) struct Forecast {
+    plan: Plan,
+    positions: u64,
+    place: PathBuf,
+    seconds: f64,
+}
+
+/// Calls `$work` with the job's kernel, which may be of either of two types.
+macro_rules! with_kernel {
+    ($job:expr, $endgames:expr, |$kernel:ident| $work:expr) => {
+        match $job.instructions.and_then(|instructions| LaneKernel::with_instructions($endgames, instructions)) {
+            Some(ref $kernel) => $work,
+            None => {
+                let $kernel = &Plain::new($endgames);
+                $work
+            }
+        }
+    };
+}
+
+impl Job {
+    pub(super) fn new(
+        content: Content,
+        kernel: KernelName,
+        threads: Option<usize>,
+        memory: Option<Bytes>,
+    ) -> Result<Self> {
+        let instructions = match kernel {
+            KernelName::Auto => Instructions::available().last(),
+            KernelName::Avx512 => Some(Instructions::Avx512),
+            KernelName::Avx2 => Some(Instructions::Avx2),
+            KernelName::Portable => Some(Instructions::Portable),
+            KernelName::Plain => None,
+        };
+        if let Some(lacking) = instructions.filter(|&wanted| Instructions::available().all(|had| had != wanted)) {
+            let names: Vec<String> = Instructions::available().map(|had| had.to_string()).collect();
+            let cause = format!("this processor has no {lacking}; expected auto, plain, {}", names.join(", "));
+            return Err(Error::at("--kernel", cause));
+        }
+        let memory = memory.map(|bytes| bytes.0).or_else(machine::free_memory).unwrap_or(u64::MAX);
+        Ok(Self { content, instructions, threads: threads.unwrap_or_else(machine::cores), memory })
+    }
+
+    /// The memory of the program itself, and of each thread's stack and allocator, which the builder does not count.
+    fn overhead(&self) -> u64 {
+        (6 << 20) + (256 << 10) * self.threads as u64
+    }
+
+    fn builder<'a, K: Kernel>(&self, endgames: &'a Endgames, kernel: &'a K, keeps: bool) -> Builder<'a, Endgames, K> {
+        let cpu = if self.instructions == Some(Instructions::Portable) { Cpu::PORTABLE } else { Cpu::detect() };
+        let builder = Builder::new(endgames, kernel).content(self.content).threads(self.threads).on_cpu(cpu);
+        let builder = builder.memory(self.memory.saturating_sub(self.overhead()));
+        if keeps { builder } else { builder.totals_only() }
+    }
+
+    fn explain(&self, error: TableError) -> Error {
+        match error {
+            TableError::TooLittleMemory { needed, .. } => {
+                let needed = Bytes((needed + self.overhead()).next_multiple_of(1 << 20));
+                let (threads, allowed) = (self.threads, Bytes(self.memory));
+                Error::input(format_args!(
+                    "the job needs at least {needed} of memory with --threads {threads}, even with its tiers on disk, \
+                     and has {allowed}; raise --memory"
+                ))
+            }
+            TableError::DifferentTable { .. } => Error::input(format_args!("{error}; give --out another folder")),
+            other => other.into(),
+        }
+    }
+
+    /// Builds or finishes the table in `out`; with no folder, only counts it.
+    pub(super) fn build(&self, endgames: &Endgames, out: Option<&Path>) -> Result<Totals> {
+        with_kernel!(self, endgames, |kernel| self.run(&self.builder(endgames, kernel, out.is_some()), out))
+    }
+
+    fn run(&self, builder: &Builder<'_, Endgames, impl Kernel>, out: Option<&Path>) -> Result<Totals> {
+        let (mut folder, place) = storage(out);
+        let plan = builder.plan(&folder).map_err(|error| self.explain(error))?;
+        if let Some(shortage) = disk_shortage(&plan, &place) {
+            return Err(Error::input(shortage));
+        }
+        let mut progress = Progress::new();
+        let built = builder.build_watched(&mut folder, &mut |status| progress.show(status));
+        drop(progress);
+        if out.is_some() && matches!(built, Err(TableError::Stopped | TableError::Storage { .. })) {
+            note("the finished tiers are kept; the same command goes on from them");
+        }
+        built.map_err(|error| self.explain(error))
+    }
+
+    pub(super) fn forecast(&self, endgames: &Endgames, out: Option<&Path>) -> Result<Forecast> {
+        let (folder, place) = storage(out);
+        let plan = with_kernel!(self, endgames, |kernel| self.builder(endgames, kernel, out.is_some()).plan(&folder));
+        let plan = plan.map_err(|error| self.explain(error))?;
+        let seconds = plan.work * self.seconds_a_word(endgames)? / self.threads.min(machine::cores()) as f64;
+        Ok(Forecast { plan, positions: endgames.count(), place, seconds })
+    }
+
+    /// Times a small table of the same cards on one thread, and scales that to the material asked for.
+    fn seconds_a_word(&self, endgames: &Endgames) -> Result<f64> {
+        let small = Endgames::new(endgames.rules(), Material::men(if self.instructions.is_some() { 4 } else { 2 })?);
+        let trial = with_kernel!(self, &small, |kernel| {
+            let builder = Builder::new(&small, kernel).totals_only();
+            let started = Instant::now();
+            builder.build(&mut InMemory::default())?;
+            started.elapsed().as_secs_f64() / builder.plan(&InMemory::default())?.work
+        });
+        Ok(trial * GROWTH[endgames.material().most().0 as usize - 1])
+    }
+
+    /// Prints the cost of `tables` tables like the one forecast.
+    pub(super) fn print_plan(&self, forecast: &Forecast, tables: usize, json: bool, out: &mut dyn Write) -> Result {
+        let Forecast { plan, positions, place, .. } = forecast;
+        let (memory, least) = (plan.memory + self.overhead(), plan.least_memory + self.overhead());
+        let seconds = forecast.seconds * tables as f64;
+        let kernel = self.instructions.map_or("plain".into(), |instructions| instructions.to_string());
+        if json {
+            let object = json!({
+                "tables": tables, "positions": positions, "memory": memory, "least_memory": least, "disk": plan.disk,
+                "overflow": plan.overflow, "seconds": seconds, "threads": self.threads, "kernel": kernel,
+            });
+            writeln!(out, "{object}")?;
+        } else {
+            let each = if tables > 1 { format!(" in each of {tables} tables") } else { String::new() };
+            let time = HumanDuration(Duration::try_from_secs_f64(seconds.max(1.0)).unwrap_or(Duration::MAX));
+            writeln!(out, "positions\t{positions}{each}")?;
+            writeln!(out, "memory\t{} (the least that would do is {})", Bytes(memory), Bytes(least))?;
+            writeln!(
+                out,
+                "disk\t{}{each}, of which {} is rows that do not fit in memory",
+                Bytes(plan.disk),
+                Bytes(plan.overflow)
+            )?;
+            writeln!(
+                out,
+                "time\tabout {time} with --kernel {kernel} --threads {}, not counting the disk",
+                self.threads
+            )?;
+        }
+        disk_shortage(plan, place).into_iter().for_each(note);
+        Ok(())
+    }
+}
+
+/// The time that a word takes with 1 to 5 pieces a side, as a multiple of that with 2. More pieces have more moves and
+/// fit the caches less well. Measured up to 4; the last is extrapolated.
+const GROWTH: [f64; 5] = [1.0, 1.0, 1.0, 1.0, 1.5];
+
+/// Where a build's files go, and the folder whose disk they take.
+fn storage(out: Option<&Path>) -> (Folder, PathBuf) {
+    match out {
+        Some(path) => (Folder::new(path), path.into()),
+        None => (Folder::temporary(std::env::temp_dir()), std::env::temp_dir()),
+    }
+}
+
+fn disk_shortage(plan: &Plan, place: &Path) -> Option<String> {
+    let free = machine::free_disk(place).filter(|&free| free < plan.disk)?;
+    Some(format!(
+        "the job needs about {} of disk in {}, and {} is free",
+        Bytes(plan.disk),
+        place.display(),
+        Bytes(free)
+    ))
+}

@@ -1,0 +1,22 @@
+//! What this machine has to build with.
+
+use std::path::Path;
+
+use sysinfo::System;
+
+/// The memory that is free for a build, less a little for everything else. `None` if the system does not say.
+pub(super) fn free_memory() -> Option<u64> {
+    let mut system = System::new();
+    system.refresh_memory();
+    let in_container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    Some(system.available_memory().min(in_container) / 20 * 19).filter(|&bytes| bytes > 0)
+}
+
+/// The room on the disk that holds `folder`, or would if it were made.
+pub(super) fn free_disk(folder: &Path) -> Option<u64> {
+    std::path::absolute(folder).ok()?.ancestors().find_map(|folder| fs4::available_space(folder).ok())
+}
+
+pub(super) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

@@ -1,0 +1,55 @@
+//! A build's progress: a bar on a terminal, and in a log a line a minute.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use search_core::retrograde::Status;
+
+use crate::{Watch, note};
+
+const LOG_INTERVAL: Duration = Duration::from_secs(60);
+
+pub(super) struct Progress {
+    watch: Watch,
+    bar: ProgressBar,
+    started: Instant,
+    /// When the last line was logged; `None` before the first status.
+    logged: Option<Instant>,
+}
+
+impl Progress {
+    pub(super) fn new() -> Self {
+        let style = ProgressStyle::with_template("{bar:24} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(1000).with_style(style);
+        Self { watch: Watch::new("building"), bar, started: Instant::now(), logged: None }
+    }
+
+    pub(super) fn show(&mut self, status: &Status<'_>) -> ControlFlow<()> {
+        if self.logged.is_none() && status.resumed > 0 {
+            note(format_args!("resuming: {} of {} files were finished", status.resumed, status.files));
+        }
+        let (logged, elapsed) = (self.logged.get_or_insert_with(Instant::now), self.started.elapsed());
+        let describe = || {
+            let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 / status.fraction - 1.0).max(0.0));
+            let left = left.map_or(String::new(), |left| format!(", about {} left", HumanDuration(left)));
+            let (percent, file) = (100.0 * status.fraction, status.finished + 1);
+            format!("{percent:.0}%, tier {} (file {file} of {}){left}", status.tier.name(), status.files)
+        };
+        if !self.bar.is_hidden() && elapsed > Duration::from_millis(300) {
+            self.bar.set_message(describe());
+            self.bar.set_position((1000.0 * status.fraction) as u64);
+        } else if logged.elapsed() >= LOG_INTERVAL {
+            note(describe());
+            *logged = Instant::now();
+        }
+        if self.watch.stop_flag().load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

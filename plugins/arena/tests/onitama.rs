@@ -1,0 +1,245 @@
+//! Onitama's tables, through the built command.
+
+#![cfg(feature = "onitama")]
+
+mod command;
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use command::{arena, arena_with_input, spawn};
+use tempfile::{TempDir, tempdir};
+
+const FOUR_MEN: &str = "9174270\t6752579\t2419523\t2168";
+/// Commas may stand for a position's spaces.
+const WIN_IN_11: &str = "b..../.B.../...../R..../.....,b,elephant,ox,crab,horse,boar";
+const LOSS_IN_12: &str = "...../b..../....B/.R.../...r.,r,crab,horse,boar,elephant,ox";
+const OTHER_CARDS: &str = "...../B..../..b../....R/r....,r,cobra,goose,crane,eel,dragon";
+
+struct Table(TempDir);
+
+impl Table {
+    fn build(options: &str) -> Self {
+        let table = Self(tempdir().unwrap());
+        arena(&format!("tablebase onitama {options} --out {table}")).success();
+        table
+    }
+
+    fn ask(&self, verb: &str, options: &str) -> command::Run {
+        arena(&format!("{verb} onitama --table {self} {options}"))
+    }
+
+    fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        let entries = fs::read_dir(self.0.path()).unwrap().map(Result::unwrap);
+        entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())).collect()
+    }
+
+    fn edit(&self, name: &str, change: impl FnOnce(&mut Vec<u8>)) {
+        let mut bytes = fs::read(self.0.path().join(name)).unwrap();
+        change(&mut bytes);
+        fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+}
+
+impl std::fmt::Display for Table {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.path().display().fmt(f)
+    }
+}
+
+fn verdict(output: String) -> String {
+    output.split('\t').take(2).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn each_kind_of_table_is_counted_and_probed() {
+    for (options, longest, win, loss) in [
+        ("", "-", "win -", "loss -"),
+        ("--distance", "59", "win 11", "loss 12"),
+        ("--draws-only", "-", "decisive -", "decisive -"),
+    ] {
+        let totals = format!("{FOUR_MEN}\t{longest}\n");
+        assert_eq!(arena(&format!("tablebase onitama --men 4 {options}")).success(), totals);
+        let table = Table::build(&format!("--cards ox,Crab,boar,horse,elephant --men 4 {options}"));
+        assert_eq!(table.ask("probe", "--check").success(), totals);
+        assert_eq!(verdict(table.ask("probe", &format!("-p {WIN_IN_11}")).success()), win);
+        assert_eq!(verdict(table.ask("probe", &format!("-p {LOSS_IN_12}")).success()), loss);
+    }
+    let draws = Table::build("--cards cobra,crane,dragon,eel,goose --men 4 --draws-only");
+    assert_eq!(draws.ask("probe", &format!("--json -p {OTHER_CARDS}")).json()["outcome"], "draw");
+}
+
+#[test]
+fn kernels_threads_and_a_memory_limit_give_the_same_files() {
+    let expected = Table::build("--men 4").files();
+    assert!(Table::build("--material 2v2 --kernel portable --threads 3").files() == expected);
+    let plan = |options: &str| arena(&format!("tablebase onitama {options} --plan --json")).json();
+    let limit = plan("--men 4 --threads 1")["least_memory"].as_u64().unwrap() + 200_000;
+    let tight = format!("--men 4 --threads 1 --memory {limit}");
+    let tight_plan = plan(&tight);
+    assert!(tight_plan["overflow"].as_u64() > Some(0) && tight_plan["memory"].as_u64() <= Some(limit), "{tight_plan}");
+    assert!(Table::build(&tight).files() == expected);
+    assert!(Table::build("--men 2 --distance --kernel plain").files() == Table::build("--men 2 --distance").files());
+}
+
+#[test]
+fn a_killed_build_resumes() {
+    let (options, table) = ("--material 3v1 --distance --threads 1", Table(tempdir().unwrap()));
+    let mut build = spawn(&format!("tablebase onitama {options} --out {table}"));
+    while !table.0.path().join("2v1.distances").exists() && build.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    build.kill().unwrap();
+    build.wait().unwrap();
+    // Whenever the kill came, this leaves it as one in the middle of writing the last tier would.
+    let _ = fs::remove_file(table.0.path().join("3v1.distances"));
+    fs::write(table.0.path().join("3v1.distances.part"), "half a tier").unwrap();
+    table.ask("probe", "").refusal("its build has not finished");
+    let resumed = arena(&format!("tablebase onitama {options} --out {table}"));
+    assert!(resumed.errors.contains("resuming"), "{}", resumed.errors);
+    assert!(table.files() == Table::build(options).files());
+}
+
+#[test]
+fn ten_men_are_planned_within_the_memory_given() {
+    for (options, limit) in [("--memory 64GB", 64_000_000_000), ("--draws-only --memory 32GB", 32_000_000_000)] {
+        let plan = arena(&format!("tablebase onitama --men 10 --threads 2 --plan --json {options}")).json();
+        assert_eq!(plan["positions"], 957_188_203_230_u64);
+        assert!(plan["memory"].as_u64() <= Some(limit) && plan["seconds"].as_f64() > Some(0.0), "{plan}");
+    }
+    let memory =
+        |options| arena(&format!("tablebase onitama --men 6 --plan --json {options}")).json()["memory"].as_u64();
+    assert!(memory("--draws-only") < memory(""));
+}
+
+#[test]
+fn solve_best_and_play_follow_the_table() {
+    let table = Table::build("--men 4 --distance");
+    let solved = table.ask("solve", &format!("--line --nodes 0 -p {LOSS_IN_12}")).success();
+    assert_eq!((verdict(solved.clone()), solved.split(',').count()), ("loss 12".into(), 12));
+    let probed = table.ask("probe", &format!("--json -p {WIN_IN_11}")).json();
+    assert_eq!(table.ask("best", &format!("--nodes 1 --json -p {WIN_IN_11}")).json()["move"], probed["move"]);
+    let played = table.ask("play", &format!("engine engine --nodes 1 -p {WIN_IN_11}")).success();
+    let moves = played.lines().find_map(|line| line.strip_prefix("Moves:")).unwrap();
+    assert!(played.contains("Blue wins") && moves.matches(':').count() == 11, "{played}");
+
+    // With only the smallest endings in the table, the search has to reach them.
+    let small = Table::build("--men 2 --distance");
+    let win_in_9 = "...../....B/...../...../r..R.,r,crab,horse,boar,ox,elephant";
+    assert_eq!(verdict(small.ask("solve", &format!("-p {win_in_9}")).success()), "win 9");
+
+    let outcomes = Table::build("--men 4");
+    assert_eq!(verdict(outcomes.ask("solve", &format!("-p {WIN_IN_11}")).success()), "win -");
+    let chosen = outcomes.ask("best", &format!("--nodes 1 -p {WIN_IN_11}")).success();
+    let each = table.ask("solve", &format!("--each-move -p {WIN_IN_11}")).success();
+    assert!(each.lines().any(|line| line.starts_with("win") && line.ends_with(chosen.trim())), "{chosen}");
+}
+
+#[test]
+fn cards_of_ones_own_travel_with_their_table() {
+    let folder = tempdir().unwrap();
+    let deck = folder.path().join("deck.csv");
+    fs::write(&deck, "\u{feff}name,stamp,steps\r\n\r\n\"Up\",Red,\"0,1\"\r\nleap;blue;0,2 # far\r\n,,\r\n").unwrap();
+    let cards = "--cards up,leap,ox,crab,boar --men 2 --distance";
+    let table = Table::build(&format!("--deck {} {cards}", deck.display()));
+    assert!(table.files() == Table::build(&format!("--card leap:blue:0,2 --card up:red:0,1 {cards}")).files());
+    assert!(table.ask("probe", "-p R..../...../...../...../....B,r,up,leap,ox,crab,boar").success().contains(":pass"));
+    table.ask("probe", "--card up:red:1,1").refusal("already a card up");
+    fs::write(&deck, "up red 0,1\nleap blue 0,3\n").unwrap();
+    arena(&format!("perft onitama --depth 1 --deck {}", deck.display())).refusal("line 2, card leap: 0,3 is no step");
+}
+
+#[test]
+fn bad_jobs_are_refused_before_anything_is_written() {
+    let folder = tempdir().unwrap();
+    let out = folder.path().join("table");
+    for (options, words) in [
+        ("--men 4 --cards boar,crab,elephant,horse,yak", "unknown card `yak`"),
+        ("--men 4 --cards boar,crab,elephant,horse,boar", "`boar` is repeated"),
+        ("--men 4 --cards boar,crab", "expected five"),
+        ("--men 5", "expected 2, 4, 6, 8 or 10"),
+        ("--men 12", "expected 2, 4, 6, 8 or 10"),
+        ("--men -2", "expected 2, 4, 6, 8 or 10"),
+        ("--material 6v1", "expected 1 to 5"),
+        ("", "--men"),
+        ("--men 2 --set 2348", "from 0 to 2347"),
+        ("--men 2 --shard 3/3", "expected I/N"),
+        ("--men 2 --distance --draws-only", "cannot be used with"),
+        ("--men 8 --memory 20MB", "needs at least"),
+    ] {
+        arena(&format!("tablebase onitama {options} --out {}", out.display())).refusal(words);
+    }
+    assert!(!out.exists());
+
+    let table = Table::build("--men 2");
+    let before = table.files();
+    for options in ["--men 4", "--men 2 --distance", "--men 2 --cards boar,crab,eel,horse,ox"] {
+        arena(&format!("tablebase onitama {options} --out {table}")).refusal("belongs to a different table");
+    }
+    assert!(table.files() == before);
+}
+
+#[test]
+fn a_position_that_the_table_lacks_is_refused_and_the_rest_are_answered() {
+    let table = Table::build("--material 2v1 --distance");
+    table.ask("probe", &format!("-p {LOSS_IN_12}")).refusal("is 2v2, outside the table, which goes up to 2v1");
+    for verb in ["probe", "solve", "best"] {
+        table.ask(verb, &format!("-p {OTHER_CARDS}")).refusal("not cobra,crane,dragon,eel,goose");
+    }
+    table.ask("solve", "--cards boar,crab,eel,horse,ox").refusal("the table is for the cards");
+    let lines = format!(
+        "# endings\r\n\"{WIN_IN_11}\",\r\n{LOSS_IN_12}\r\n..R../...../.B.../...../..... b ox,boar horse,elephant crab"
+    );
+    let run = arena_with_input(&format!("probe onitama --table {table} --file -"), lines.as_bytes());
+    assert!(run.output.starts_with("win\t11\t") && run.output.ends_with("\nloss\t0\t-\n"), "{}", run.output);
+    run.refusal("line 3");
+}
+
+#[test]
+fn a_damaged_table_gives_an_error_under_every_verb() {
+    type Damage = fn(&mut Vec<u8>);
+    let damages: [(Damage, &str); 3] = [
+        (|bytes| bytes.truncate(bytes.len() - 1), "cut short"),
+        (|bytes| bytes[8] = 2, "format version 2"),
+        (|bytes| bytes[12..3_500].fill(0x55), "checksum"),
+    ];
+    for (damage, words) in damages {
+        let table = Table::build("--men 2 --distance");
+        table.edit("1v1.distances", |bytes| {
+            assert!(bytes.len() > 4_000);
+            damage(bytes);
+        });
+        for verb in ["probe", "solve", "best"] {
+            let run = table.ask(verb, "-p B..../...../...../...../....R,r,crab,horse,boar,ox,elephant");
+            assert_eq!(run.output, "");
+            run.refusal(words);
+        }
+        arena(&format!("tablebase onitama --men 2 --distance --out {table}")).refusal(words);
+    }
+}
+
+#[test]
+fn shards_can_be_redone_and_merge_into_one_table() {
+    let folder = tempdir().unwrap();
+    let results = folder.path().display();
+    let run = |options: &str| arena(&format!("tablebase onitama --threads 1 --results {results} {options}"));
+    let merge = |options: &str| arena(&format!("tablebase onitama --merge {results} {options}"));
+    merge("").refusal("no results here");
+    let even = run("--men 2 --shard 0/2").success();
+    assert_eq!(merge("--partial").success(), even);
+    let unfinished = merge("");
+    assert!(unfinished.status == 1 && unfinished.errors.contains("1174 card sets have no result: 1 3 5"));
+
+    fs::write(folder.path().join("0002.tsv"), "2\tboar,cob").unwrap();
+    assert_eq!(run("--men 2 --shard 0/2").success(), even);
+    run("--men 4 --set 2").refusal("give each job its own folder");
+    run("--men 2 --shard 1/2").success();
+    let summary = merge("").success();
+    assert_eq!(summary.lines().count(), 1 + 2_348);
+    let known = summary.lines().find(|row| row.contains("\tfrog,mantis,monkey,rabbit,tiger\t")).unwrap();
+    assert!(known.ends_with("\t1v1\toutcomes\t16590\t11238\t5352\t0\t-"), "{known}");
+    assert_eq!(
+        run(&format!("--men 2 --set {}", known.split('\t').next().unwrap())).success(),
+        "16590\t11238\t5352\t0\t-\n"
+    );
+}

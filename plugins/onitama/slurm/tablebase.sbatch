@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Solves the endgames of all 2,348 card sets, four sets to a task:
+#
+#   sbatch tablebase.sbatch RESULTS --men 6 [other options of `arena tablebase onitama`]
+#   arena tablebase onitama --merge RESULTS > summary.tsv
+#
+# RESULTS is a folder that every node sees. Submit the same job again to fill in after a task was lost; sets that
+# have a result are passed by. ARENA names the program if it is not on the PATH. For another number of tasks set
+# SHARDS and give sbatch the matching --array; an array of only some of the tasks is a sample of the sets.
+#
+#SBATCH --job-name=onitama
+#SBATCH --array=0-586
+#SBATCH --cpus-per-task=1
+#SBATCH --requeue
+#SBATCH --output=onitama-%A-%a.log
+set -euo pipefail
+
+results=${1:?usage: sbatch tablebase.sbatch RESULTS --men N [OPTION...]}
+shift
+
+# Slurm gives its limits in MiB. A build that knows its limit pages to disk instead of being killed.
+cpus=${SLURM_CPUS_PER_TASK:-1}
+mebibytes=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * cpus))}
+limit=()
+[ "$mebibytes" -eq 0 ] || limit=(--memory "${mebibytes}MiB")
+
+exec "${ARENA:-arena}" tablebase onitama --shard "${SLURM_ARRAY_TASK_ID:?run this through sbatch}/${SHARDS:-587}" \
+  --results "$results" --threads "$cpus" "${limit[@]}" "$@"

@@ -1,0 +1,206 @@
+//! The four hot loops. Only they are compiled for each instruction set and each size of cell.
+
+use search_core::Cpu;
+
+use super::lanes::{Lanes, MOST_WORDS, Work, stride};
+use super::moves::{Sets, Steps};
+use super::{CHANGED, PADDING};
+use crate::endgames::deals::{self, Words};
+
+/// For each attacker, where its group starts in a layout or an entry.
+pub(super) type Starts = [usize; 5];
+
+/// The most that a group's start can be, plus a group: so many words may be read from the start of any layout.
+#[inline(always)]
+fn span<const G: usize, const A: usize>(starts: &Starts) -> usize {
+    starts[..A].iter().fold(0, |span, start| span.max(start + G))
+}
+
+/// The cell whose groups are at `starts` in `words`, as the vector that is its `part`.
+#[inline(always)]
+fn read<L: Lanes, const G: usize, const A: usize>(lanes: L, words: &[u32], starts: &Starts, part: usize) -> L::Vector {
+    lanes.collect::<G>(
+        #[inline(always)]
+        |group| &words[starts[(part * L::WIDTH / G + group).min(A - 1)]..],
+    )
+}
+
+/// Writes the groups of a cell to `words`, `defenders` apart. They overlap, so each mends the idle lanes of the last.
+#[inline(always)]
+fn write<const G: usize, const A: usize>(cell: &[u32; MOST_WORDS], words: &mut [u32], defenders: usize) {
+    for attacker in 0..A {
+        words[attacker * defenders..attacker * defenders + G].copy_from_slice(&cell[attacker * G..][..G]);
+    }
+}
+
+/// Spreads layouts out into cells, by rank, as the deals that are not yet won.
+pub(super) struct Expand<'a> {
+    pub(super) words: &'a [u32],
+    pub(super) layout_words: usize,
+    pub(super) starts: Starts,
+    /// The attacker that these layouts lack. Where it was the master, the defender has won.
+    pub(super) captured: Option<usize>,
+    pub(super) columns: &'a [u16],
+    pub(super) ranks: &'a [u16],
+    pub(super) cells: &'a mut [u32],
+}
+
+impl Work for Expand<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes, const G: usize, const A: usize>(self, lanes: L) {
+        let Self { words, layout_words, starts, captured, columns, ranks, cells } = self;
+        let (span, stride) = (span::<G, A>(&starts), stride(L::WIDTH, G, A));
+        let mut escapes = [0; MOST_WORDS];
+        if let Some(captured) = captured {
+            escapes[captured * G..][..G].fill(!0);
+        }
+        for &column in columns {
+            let (from, to) = (usize::from(column) * layout_words, usize::from(ranks[usize::from(column)]) * stride);
+            let (layout, cell) = (&words[from..from + span], &mut cells[to..to + stride]);
+            for part in 0..stride / L::WIDTH {
+                let open = lanes.splat(!0).without(read::<L, G, A>(lanes, layout, &starts, part));
+                lanes.store(open.or(lanes.load(&escapes[part * L::WIDTH..])), &mut cell[part * L::WIDTH..]);
+            }
+        }
+    }
+}
+
+/// Finds the losses of some columns, and writes an entry for each that has a new one.
+pub(super) struct Gather<'a> {
+    pub(super) sets: &'a Sets,
+    pub(super) steps: &'a Steps,
+    pub(super) defenders: usize,
+    pub(super) live: &'a [u32; MOST_WORDS],
+    pub(super) cells: &'a [u32],
+    pub(super) columns: &'a [u16],
+    pub(super) ranks: &'a [u16],
+    pub(super) notes: &'a mut [u16],
+    pub(super) out: &'a mut [u32],
+}
+
+impl Work for Gather<'_> {
+    /// The words written, and the new losses.
+    type Output = (usize, u64);
+
+    #[inline(always)]
+    fn run<L: Lanes, const G: usize, const A: usize>(self, lanes: L) -> (usize, u64) {
+        let Self { sets, steps, defenders, live, cells, columns, ranks, notes, out } = self;
+        let (defenders, stride) = (defenders.min(G), stride(L::WIDTH, G, A));
+        let (mut written, mut found) = (0, 0);
+        for &column in columns {
+            let set = usize::from(ranks[usize::from(column)]);
+            let arrivals = &sets.arrivals[set * defenders..set * defenders + G];
+            let mut escapes = [lanes.collect::<G>(|_| arrivals); A];
+            let escapes = &mut escapes[..stride / L::WIDTH];
+            for hop in sets.hops.get(set) {
+                let (start, step) = (usize::from(hop.set) * stride, steps.get(hop.step));
+                let cell = &cells[start..start + stride];
+                for (part, escapes) in escapes.iter_mut().enumerate() {
+                    *escapes = escapes.or(lanes.step::<G>(lanes.load(&cell[part * L::WIDTH..]), step));
+                }
+            }
+            let (mut lost, passes) = ([0; MOST_WORDS], sets.passes[set]);
+            for (part, &escapes) in escapes.iter().enumerate() {
+                let mut saved = deals::before_defender(escapes);
+                if passes != 0 {
+                    let unmoved = lanes.load(&cells[set * stride + part * L::WIDTH..]);
+                    saved = saved.or(deals::before_defender(unmoved).masked(passes));
+                }
+                lanes.store(lanes.load(&live[part * L::WIDTH..]).without(saved), &mut lost[part * L::WIDTH..]);
+            }
+
+            // Losses only ever grow, so their number tells whether there is a new one.
+            let mut losses = 0;
+            for pair in 0..G * A / 2 {
+                losses += (u64::from(lost[2 * pair + 1]) << 32 | u64::from(lost[2 * pair])).count_ones() as u16;
+            }
+            let new = losses - core::mem::replace(&mut notes[usize::from(column)], losses);
+            let entry = &mut out[written..written + 1 + (A - 1) * defenders + G];
+            entry[0] = set as u32;
+            write::<G, A>(&lost, &mut entry[1..], defenders);
+            written += (1 + A * defenders) * usize::from(new != 0);
+            found += u64::from(new);
+        }
+        (written, found)
+    }
+}
+
+/// Takes one quiet move of the attacker back from every entry of a message, into the sums of their columns.
+pub(super) struct Retract<'a> {
+    pub(super) message: &'a [u32],
+    pub(super) entry_words: usize,
+    pub(super) starts: Starts,
+    pub(super) deals: u32,
+    pub(super) column_of: &'a [u16],
+    pub(super) sums: &'a mut [u32],
+    pub(super) touched: &'a mut [u8],
+}
+
+impl Work for Retract<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes, const G: usize, const A: usize>(self, lanes: L) {
+        let Self { message, entry_words, starts, deals, column_of, sums, touched } = self;
+        let (span, stride) = (span::<G, A>(&starts), stride(L::WIDTH, G, A));
+        let mut rest = message;
+        while rest.len() > PADDING {
+            let entry = &rest[..span];
+            let column = usize::from(column_of[entry[0] as usize]);
+            let sum = &mut sums[column * stride..(column + 1) * stride];
+            for part in 0..stride / L::WIDTH {
+                let lost = read::<L, G, A>(lanes, entry, &starts, part).masked(deals);
+                let sum = &mut sum[part * L::WIDTH..];
+                lanes.store(lanes.load(sum).or(lost), sum);
+            }
+            touched[column] = 1;
+            rest = &rest[entry_words..];
+        }
+    }
+}
+
+/// Turns the sums of some columns into wins, adds those to the row, and clears the sums.
+pub(super) struct Merge<'a> {
+    pub(super) defenders: usize,
+    pub(super) live: &'a [u32; MOST_WORDS],
+    pub(super) columns: &'a [u16],
+    pub(super) sums: &'a mut [u32],
+    pub(super) words: &'a mut [u32],
+    pub(super) notes: &'a mut [u16],
+}
+
+impl Work for Merge<'_> {
+    /// Whether any win was new.
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<L: Lanes, const G: usize, const A: usize>(self, lanes: L) -> bool {
+        let Self { defenders, live, columns, sums, words, notes } = self;
+        let (defenders, stride) = (defenders.min(G), stride(L::WIDTH, G, A));
+        let starts = [0, 1, 2, 3, 4].map(|attacker| attacker * defenders);
+        let mut any_change = false;
+        for (place, &column) in columns.iter().enumerate() {
+            let ahead = usize::from(columns[(place + 16).min(columns.len() - 1)]);
+            Cpu::prefetch(&words[(ahead + 1) * A * defenders]);
+            let (column, start) = (usize::from(column), usize::from(column) * A * defenders);
+            let sum = &mut sums[column * stride..(column + 1) * stride];
+            let layout = &mut words[start..start + (A - 1) * defenders + G];
+            let (mut won, mut new) = ([0; MOST_WORDS], lanes.splat(0));
+            for part in 0..stride / L::WIDTH {
+                let (old, at) = (read::<L, G, A>(lanes, layout, &starts, part), part * L::WIDTH);
+                let open = lanes.load(&live[at..]).without(old);
+                let gained = open.without(open.without(deals::before_attacker(lanes.load(&sum[at..]))));
+                lanes.store(old.or(gained), &mut won[at..]);
+                lanes.store(lanes.splat(0), &mut sum[at..]);
+                new = new.or(gained);
+            }
+            write::<G, A>(&won, layout, defenders);
+            let changed = !lanes.is_zero(new);
+            notes[column] |= CHANGED * u16::from(changed);
+            any_change |= changed;
+        }
+        any_change
+    }
+}

@@ -1,0 +1,150 @@
+//! Each kernel's steps on sampled layouts of tiers too large to build, against the plain rules.
+//!
+//! The wins that the steps read are made up, but are the same for the kernel and for the rules.
+
+use std::collections::HashMap;
+
+use search_core::hash::mix;
+use search_core::retrograde::{Dense, Kernel, Losses, Place, Row, TableError, Wins};
+use search_core::{Notation, Random, Rules};
+use search_core_onitama::reference::{Model, Position};
+use search_core_onitama::{Endgames, Instructions, LaneKernel, Material, RED, State};
+
+use crate::game;
+
+/// Seven in eight of the bits that are not given are won, so that some positions have no escape.
+fn noise(row: Row, word: usize) -> u32 {
+    let bits = mix((row.tier as u64) << 48 | (row.number as u64) << 24 | word as u64);
+    bits as u32 | (bits >> 32) as u32 | mix(bits) as u32
+}
+
+struct MadeUp<'a> {
+    endgames: &'a Endgames,
+    words: Vec<u32>,
+}
+
+impl Wins for MadeUp<'_> {
+    fn of(&mut self, row: Row) -> Result<&[u32], TableError> {
+        self.words = given(self.endgames, row);
+        self.words.iter_mut().enumerate().for_each(|(place, word)| *word |= noise(row, place));
+        Ok(&self.words)
+    }
+}
+
+struct Mail(HashMap<Row, Vec<u32>>);
+
+impl Losses for Mail {
+    fn of(&self, row: Row) -> &[u32] {
+        self.0.get(&row).map_or(&[], Vec::as_slice)
+    }
+}
+
+fn given(endgames: &Endgames, row: Row) -> Vec<u32> {
+    let mut words = vec![0; endgames.tiers()[row.tier].row_words()];
+    endgames.given(row, &mut words);
+    words
+}
+
+/// The row of a position, and its word and bit there.
+fn locate(endgames: &Endgames, state: &State) -> (Row, usize, u64) {
+    let Place { tier, index } = endgames.place(state).unwrap();
+    let (word, row_words) = (index / 32, endgames.tiers()[tier].row_words() as u64);
+    (Row { tier, number: (word / row_words) as usize }, (word % row_words) as usize, index % 32)
+}
+
+/// The row that answers for a position's loss: that of the same board with the other side to move.
+fn finder(endgames: &Endgames, state: &State) -> Row {
+    let text = endgames.rules().position_text(state).unwrap();
+    let text = if state.mover() == RED { text.replace(" r ", " b ") } else { text.replace(" b ", " r ") };
+    locate(endgames, &endgames.rules().parse_position(&text).unwrap()).0
+}
+
+/// The definitions that the plain kernel works by.
+struct Oracle<'a> {
+    endgames: &'a Endgames,
+    model: Model,
+}
+
+impl Oracle<'_> {
+    fn successors(&self, state: &State) -> Vec<State> {
+        let position = Position::from(state);
+        self.model.moves(&position).into_iter().map(|mv| State::from(&self.model.after(&position, mv))).collect()
+    }
+
+    fn wins_at_once(&self, state: &State) -> bool {
+        self.successors(state).iter().any(|next| next.winner().is_some())
+    }
+
+    fn is_lost(&self, state: &State) -> bool {
+        let is_won = |next: &State| {
+            let (row, word, bit) = locate(self.endgames, next);
+            noise(row, word) >> bit & 1 == 1 || self.wins_at_once(next)
+        };
+        !self.wins_at_once(state) && self.successors(state).iter().all(is_won)
+    }
+
+    fn is_won(&self, state: &State) -> bool {
+        self.wins_at_once(state) || self.successors(state).iter().any(|next| self.is_lost(next))
+    }
+}
+
+/// Compares the kernels with the rules on the layout of `state` and on a few others of its row.
+fn compare(oracle: &Oracle<'_>, kernels: &[LaneKernel<'_>], state: &State, random: &mut Random) -> [usize; 2] {
+    let endgames = oracle.endgames;
+    let (row, word, _) = locate(endgames, state);
+    let row_words = endgames.tiers()[row.tier].row_words();
+    let size = (state.pieces(RED).count_ones() * state.pieces(RED.opponent()).count_ones()) as usize;
+    let words = [word, random.below(row_words as u32) as usize].into_iter().map(|word| word / size * size);
+    let bits = words.flat_map(|start| 32 * start..32 * row_words.min(start + size));
+    let place = |bit: usize| Place { tier: row.tier, index: (32 * row.number * row_words + bit) as u64 };
+    let states: Vec<(usize, State)> = bits.filter_map(|bit| Some((bit, endgames.position(place(bit))?))).collect();
+    let at_once: Vec<bool> = states.iter().map(|(_, state)| oracle.wins_at_once(state)).collect();
+    let lost: Vec<bool> = states.iter().map(|(_, state)| oracle.is_lost(state)).collect();
+    let won: Vec<bool> = states.iter().map(|(_, state)| oracle.is_won(state)).collect();
+    let read = |words: &[u32]| states.iter().map(|(bit, _)| words[bit / 32] >> (bit % 32) & 1 == 1).collect::<Vec<_>>();
+    assert_eq!(read(&given(endgames, row)), at_once);
+
+    let involved = states.iter().flat_map(|(_, state)| oracle.successors(state).into_iter().chain([*state]));
+    let unfinished = involved.filter(|state| state.winner().is_none());
+    let mut mail = Mail(unfinished.map(|state| (finder(endgames, &state), Vec::new())).collect());
+    for kernel in kernels {
+        let (mut scratch, mut wins) = (Default::default(), MadeUp { endgames, words: Vec::new() });
+        let notes = |row: Row| vec![0; kernel.needs(row.tier).notes()];
+        for (&finder, message) in &mut mail.0 {
+            message.clear();
+            kernel.find_losses(&mut scratch, finder, true, &mut wins, &mut notes(finder), message).unwrap();
+        }
+        let mut words = vec![0; row_words];
+        kernel.mark_losses(&mut scratch, row, &mail, &mut words);
+        assert_eq!(read(&words), lost, "losses by {kernel:?}");
+        let mut words = given(endgames, row);
+        kernel.find_wins(&mut scratch, row, &mail, &mut words, &mut notes(row));
+        assert_eq!(read(&words), won, "wins by {kernel:?}");
+    }
+    let later_wins = won.iter().zip(&at_once).filter(|&(&won, &at_once)| won && !at_once);
+    [lost.iter().filter(|&&lost| lost).count(), later_wins.count()]
+}
+
+#[test]
+fn every_kernel_agrees_with_the_plain_rules_on_layouts_of_up_to_ten_men() {
+    let rules = game("horse,tiger,ox,crab,boar");
+    let endgames = Endgames::new(&rules, Material::men(10).unwrap());
+    let kernel = |instructions| LaneKernel::with_instructions(&endgames, instructions).unwrap();
+    let kernels: Vec<_> = Instructions::available().map(kernel).collect();
+    let (oracle, mut random) = (Oracle { endgames: &endgames, model: Model(rules.clone()) }, Random::new(3));
+
+    // Five against five and against four, in which Red must pass with some deals; then a layout of every tier.
+    let passes = ["r...b/r..B./R...b/r..b./r...b", "r..../r..B./R...b/r..b./r...b"];
+    let passes = passes.map(|board| rules.parse_position(&format!("{board} r horse,tiger ox,crab boar")).unwrap());
+    let starts = (0..25).scan(0, |start, tier| {
+        *start += endgames.positions(tier);
+        Some((*start - endgames.positions(tier), tier))
+    });
+    let sampled: Vec<State> =
+        starts.map(|(start, tier)| endgames.nth(start + random.bits() % endgames.positions(tier)).unwrap()).collect();
+    for state in passes.iter().chain(&sampled) {
+        let [losses, wins] = compare(&oracle, &kernels, state, &mut random);
+        let is_large = state.pieces(RED).count_ones() + state.pieces(RED.opponent()).count_ones() >= 9;
+        assert!(!is_large || (losses > 0 && wins > 0), "{:?} tests too little", rules.position_text(state));
+    }
+}

@@ -1,0 +1,186 @@
+//! The index and whole tables, against known answers, the plain kernel and the plain rules.
+
+use search_core::retrograde::{Builder, Content, Dense, InMemory, Kernel, Place, Plain, TableError, Tablebase};
+use search_core::{Notation, Random, Rules, Value};
+use search_core_onitama::reference::{Model, Position};
+use search_core_onitama::{Endgames, Instructions, LaneKernel, Material, Onitama, State};
+
+use crate::{game, rows, stiff_game};
+
+fn endgames(rules: &Onitama, material: &str) -> Endgames {
+    Endgames::new(rules, material.parse().unwrap())
+}
+
+fn built(endgames: &Endgames, kernel: &impl Kernel, content: Content, threads: usize) -> InMemory {
+    let mut files = InMemory::default();
+    Builder::new(endgames, kernel).content(content).threads(threads).build(&mut files).unwrap();
+    files
+}
+
+type Table = Tablebase<Endgames, Vec<u8>>;
+
+fn distances(endgames: Endgames) -> Table {
+    let files = built(&endgames, &LaneKernel::new(&endgames), Content::Distances, 1);
+    Tablebase::open(endgames, &files).unwrap().with_cache(1 << 27)
+}
+
+/// The table's value, after checking it against one step of the plain rules.
+fn confirmed(table: &mut Table, state: &State) -> Value {
+    let model = Model(table.game().rules().clone());
+    let mut entry = |state: &State| table.value(state).unwrap().value().unwrap();
+    let value = entry(state);
+    assert_eq!(value, model.step_value(&Position::from(state), entry), "{:?}", model.0.position_text(state));
+    value
+}
+
+fn must_pass(rules: &Onitama, state: &State) -> bool {
+    rules.moves(state).first().is_some_and(|mv| mv.squares().is_none())
+}
+
+#[test]
+fn the_index_is_one_to_one_at_ten_men() {
+    let rules = Onitama::default();
+    let counts = [2, 4, 6, 8, 10].map(|men| Endgames::new(&rules, Material::men(men).unwrap()).count());
+    assert_eq!(counts, [16_590, 9_174_270, 1_075_280_850, 46_968_231_030, 957_188_203_230]);
+    let (all, mut random) = (endgames(&rules, "5v5"), Random::new(1));
+    let tier_ends = (0..25).scan(0, |end, tier| {
+        *end += all.positions(tier);
+        Some([*end - 1, *end % all.count()])
+    });
+    // Shifting spreads the sample over the small tiers too.
+    let sample = (0..100_000).map(|draw| (random.bits() % all.count()) >> (draw % 20));
+    for index in (0..16_590).chain(tier_ends.flatten()).chain(sample) {
+        let state = all.nth(index).unwrap();
+        assert_eq!((all.index(&state), all.index(&state.turned())), (Some(index), Some(index)));
+        assert_eq!(all.position(all.place(&state).unwrap()), Some(state));
+    }
+    assert_eq!(all.nth(all.count()), None);
+
+    let mut state = rules.start();
+    for _ in 0..20_000 {
+        let index = all.index(&state).unwrap();
+        assert!([state, state.turned()].contains(&all.nth(index).unwrap()));
+        state = rules.after(&state, *random.pick(&rules.moves(&state)).unwrap());
+        if state.winner().is_some() {
+            assert_eq!((all.index(&state), all.place(&state)), (None, None));
+            state = rules.start();
+        }
+    }
+    assert_eq!(endgames(&rules, "5v4").index(&rules.start()), None);
+    assert_eq!(all.index(&game("ox,boar,horse,elephant,eel").start()), None);
+}
+
+#[test]
+fn totals_and_values_are_the_known_ones() {
+    for row in rows(include_str!("data/tablebase-counts.tsv")).filter(|row| row[1] != "6") {
+        let rules = game(row[0]);
+        let endgames = Endgames::new(&rules, Material::men(row[1].parse().unwrap()).unwrap());
+        let files = built(&endgames, &LaneKernel::new(&endgames), Content::Distances, 1);
+        // As firmware would read it: from slices, with no room for a cache.
+        let slices = files.files().filter(|&(name, _)| name != "manifest").map(|(_, bytes)| bytes);
+        let mut table = Tablebase::new(endgames, slices).unwrap().with_cache(0);
+        let totals = table.totals();
+        let found = [totals.positions, totals.wins, totals.losses, totals.draws, totals.longest_win.unwrap().into()];
+        assert_eq!(found.map(|count| count.to_string()), row[2..], "{row:?}");
+
+        let mut answered = 0;
+        for probe in rows(include_str!("data/probes.tsv")) {
+            let state = rules.parse_position(probe[0]).unwrap();
+            let answer = match table.probe(&state) {
+                Err(TableError::Outside) => continue,
+                answer => answer.unwrap(),
+            };
+            assert_eq!([answer.outcome().unwrap().to_string(), answer.plies().unwrap_or(0).to_string()], probe[1..]);
+            let after_best = table.value(&rules.after(&state, answer.best.unwrap())).unwrap().value().unwrap();
+            assert_eq!(answer.bounds.value(), Some((-after_best).delayed(1)), "{probe:?}");
+            answered += 1;
+        }
+        assert!(row[1] == "2" || answered == 100);
+    }
+}
+
+#[test]
+fn every_kernel_writes_the_files_that_the_plain_one_does() {
+    for (rules, material, content) in [
+        (Onitama::default(), "1v1", Content::Draws),
+        (Onitama::default(), "1v1", Content::Distances),
+        (stiff_game(), "1v1", Content::Distances),
+        (stiff_game(), "2v1", Content::Outcomes),
+    ] {
+        let endgames = endgames(&rules, material);
+        let expected = built(&endgames, &Plain::new(&endgames), content, 2);
+        for instructions in Instructions::available() {
+            let kernel = LaneKernel::with_instructions(&endgames, instructions).unwrap();
+            assert!(built(&endgames, &kernel, content, 1) == expected, "{instructions} {material} {content:?}");
+        }
+    }
+}
+
+#[test]
+fn kernels_and_threads_change_no_byte() {
+    for (rules, material, content) in [
+        (Onitama::default(), "3v1", Content::Outcomes),
+        (game("cobra,crane,dragon,eel,goose"), "2v2", Content::Draws),
+        (stiff_game(), "2v2", Content::Distances),
+    ] {
+        let endgames = endgames(&rules, material);
+        let expected = built(&endgames, &LaneKernel::new(&endgames), content, 1);
+        for (instructions, threads) in Instructions::available().zip(2..) {
+            let kernel = LaneKernel::with_instructions(&endgames, instructions).unwrap();
+            assert!(built(&endgames, &kernel, content, threads) == expected, "{instructions} {material}");
+        }
+    }
+}
+
+#[test]
+fn a_table_of_draws_has_exactly_the_draws() {
+    let endgames = endgames(&stiff_game(), "2v2");
+    let files = built(&endgames, &LaneKernel::new(&endgames), Content::Draws, 1);
+    let (mut draws, mut full) = (Tablebase::open(endgames.clone(), &files).unwrap(), distances(endgames.clone()));
+    let (mut drawn, mut passes) = (0, 0);
+    for state in (0..endgames.count()).step_by(211).map(|index| endgames.nth(index).unwrap()) {
+        let is_draw = confirmed(&mut full, &state) == Value::DRAW;
+        assert_eq!(draws.value(&state).unwrap().value(), is_draw.then_some(Value::DRAW));
+        drawn += u32::from(is_draw);
+        passes += u32::from(must_pass(endgames.rules(), &state));
+    }
+    assert!(drawn > 10 && passes > 100, "{drawn} draws, {passes} passes");
+}
+
+#[test]
+fn the_forced_pass_is_played_in_a_table_of_five_against_one() {
+    let rules = game("horse,tiger,ox,crab,boar");
+    let mut table = distances(endgames(&rules, "5v1"));
+    let mut passing_values = Vec::new();
+    // Horse and tiger move no piece of a full left column, nor ox and tiger any of a full right one.
+    for (column, cards) in [(0, "horse,tiger ox,crab boar"), (4, "ox,tiger boar,horse crab")] {
+        for (master, enemy) in (0..5).flat_map(|row| (0..25).map(move |enemy| (5 * row + column, enemy))) {
+            let letter = |square| match square {
+                _ if square == master => 'R',
+                _ if square % 5 == column => 'r',
+                _ if square == enemy => 'B',
+                _ => '.',
+            };
+            let board: Vec<String> = (0..5).map(|row| (5 * row..5 * row + 5).map(letter).collect()).collect();
+            let [red, blue] =
+                ["r", "b"].map(|mover| rules.parse_position(&format!("{} {mover} {cards}", board.join("/"))).unwrap());
+            if red.winner().is_none() {
+                assert!(must_pass(&rules, &red));
+                passing_values.push(confirmed(&mut table, &red));
+                confirmed(&mut table, &blue);
+            }
+        }
+    }
+    // Were being stuck a loss, none of these would be won.
+    assert!(
+        passing_values.iter().any(|value| value.payoff() > 0) && passing_values.iter().any(|value| value.payoff() < 0)
+    );
+
+    let (endgames, mut random) = (table.game().clone(), Random::new(2));
+    for tier in (0..endgames.tiers().len()).cycle().take(300) {
+        let place = Place { tier, index: random.bits() % endgames.tiers()[tier].size() };
+        if let Some(state) = endgames.position(place) {
+            confirmed(&mut table, &state);
+        }
+    }
+}
