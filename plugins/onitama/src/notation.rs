@@ -127,7 +127,9 @@ impl Notation for Onitama {
     /// Five rows from Blue's home down to Red's, the side to move, Red's cards, Blue's cards and the spare. Text
     /// without a slash is read as the moves from the start.
     fn parse_position(&self, text: &str) -> Result<State, ParseError> {
-        let fields: Vec<&str> = words(text).collect();
+        // A spreadsheet takes the commas for columns, and may write them back as semicolons or with quotes.
+        let unpunctuated = text.replace(['"', ';'], " ");
+        let fields: Vec<&str> = words(&unpunctuated).collect();
         if !text.contains('/') && fields.first().is_none_or(|first| first.contains(':')) {
             return search_core::play_moves(self, fields);
         }

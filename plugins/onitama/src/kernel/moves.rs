@@ -76,6 +76,7 @@ pub(super) struct Step {
     /// For each lane, the lane of the same master after the move.
     pub(super) order: [u32; 8],
     /// `deals | order`: a shuffle of four lanes reads only the two low bits, so one load serves for both.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub(super) fused: [u32; 4],
     /// The deals that the move can lead to: those whose spare card makes it.
     pub(super) deals: u32,

@@ -99,7 +99,7 @@ fn moves_and_positions_read_as_people_type_them() {
     for typed in ["horse:c5c4", "Horse c5-c4", " c5c4 "] {
         assert_eq!(rules.move_text(rules.parse_move(&start, typed).unwrap()), "horse:c5c4");
     }
-    let typed = "bbBbb/…../...../...../rrRrr  Blue  Boar, OX  elephant horse\tcrab";
+    let typed = "bbBbb/…../...../...../rrRrr  Blue  Boar, OX  \"elephant\";horse\tcrab";
     assert_eq!(rules.parse_position(typed), Ok(start));
     let reply = rules.parse_position("horse:c5c4").unwrap();
     assert!(rules.parse_move(&reply, "a1a2").unwrap_err().cause().contains("expected boar:a1a2 or ox:a1a2"));

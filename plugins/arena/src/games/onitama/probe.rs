@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use search_core::Notation;
 use search_core::retrograde::{Content, Dense};
-use search_core::text::unquoted;
 use search_core_onitama::{BLUE, RED, State};
 use serde_json::json;
 
@@ -58,7 +57,7 @@ impl Verb for Probe {
         };
         let (mut lines, mut bad) = (Lines::open(path)?, 0);
         while let Some(line) = lines.next_line()? {
-            let text = unquoted(line.trim_end_matches([',', ';', '\t']));
+            let text = line.trim_matches(|letter: char| letter.is_whitespace() || ",;\"".contains(letter));
             if text.is_empty() || text.starts_with('#') {
                 continue;
             }

@@ -20,7 +20,9 @@ impl From<TableError> for Error {
             TableError::OutOfMemory(bytes) => {
                 Self::at("--memory", format_args!("the system will not give {} more; ask for less", Bytes(bytes)))
             }
-            TableError::Damaged { .. } => Self::input(format_args!("{error}; delete it and build the table again")),
+            TableError::Damaged { .. } => {
+                Self::input(format_args!("{error}; move it away, and `tablebase` will make it anew"))
+            }
             other => Self::input(other),
         }
     }
