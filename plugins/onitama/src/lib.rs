@@ -24,6 +24,7 @@ pub mod reference;
 
 mod card;
 mod endgames;
+mod evaluate;
 mod kernel;
 mod notation;
 mod rules;
@@ -34,6 +35,7 @@ use search_core::Player;
 
 pub use card::{Card, CardId, Deck};
 pub use endgames::{Endgames, Material};
+pub use evaluate::Control;
 pub use kernel::{Instructions, LaneKernel};
 pub use rules::Onitama;
 pub use sets::CardSet;

@@ -82,12 +82,12 @@ impl Rules for Onitama {
         State::new([0b11111, 0b11111 << 20], 1 << 2 | 1 << 22, self.deal, first)
     }
 
-    #[inline]
+    #[inline(always)]
     fn turn(&self, state: &State) -> Option<Player> {
         state.winner().is_none().then_some(state.mover)
     }
 
-    #[inline]
+    #[inline(always)]
     fn each_move(&self, state: &State, mut visit: impl FnMut(Move) -> ControlFlow<()>) -> ControlFlow<()> {
         let Some(who) = self.turn(state) else { return ControlFlow::Continue(()) };
         let own = state.pieces(who);
@@ -118,7 +118,7 @@ impl Rules for Onitama {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&self, state: &mut State, mv: Move) {
         let (mover, other) = (state.mover.index() & 1, state.mover.opponent().index() & 1);
         if mv.from != mv.to {
@@ -147,7 +147,7 @@ impl Rules for Onitama {
         state.mover
     }
 
-    #[inline]
+    #[inline(always)]
     fn hash(&self, state: &State) -> u64 {
         let board = u64::from(state.pieces[0]) << 32 | u64::from(state.pieces[1]) << 1 | state.mover.index() as u64;
         let cards = state.cards().iter().fold(u64::from(state.masters), |word, card| word << 6 | u64::from(card.0));

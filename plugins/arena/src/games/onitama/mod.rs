@@ -9,12 +9,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use search_core::solve::{Solve, Solver};
-use search_core_onitama::{BLUE, Onitama, RED, State};
+use search_core_onitama::{BLUE, Control, Onitama, RED, State};
 use serde_json::json;
 
 use self::cards::Cards;
 use self::table::{Table, TableEngine, TableSolver};
-use crate::{Engine, Game, Result, Verbs};
+use crate::{Engine, Game, Players, Result, Verbs};
 
 pub(super) struct OnitamaGame {
     rules: Onitama,
@@ -54,6 +54,10 @@ impl Game for OnitamaGame {
 
     fn add_verbs(verbs: &mut Verbs) {
         verbs.standard::<Self>().add::<tablebase::Tablebase>().add::<probe::Probe>();
+    }
+
+    fn add_players(players: &mut Players<Self>) {
+        players.evaluating::<Control>();
     }
 
     fn solver(&self, memory: usize) -> Result<Box<dyn Solve<Onitama>>> {
