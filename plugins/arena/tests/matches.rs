@@ -223,6 +223,7 @@ fn weights_read_as_people_save_them() {
     }
     for (text, fault) in [
         ("amm 42\nidle 1", "line 1: there is no weight `amm`"),
+        ("my aim 42\nidle 1", "line 1: there is no weight `my`"),
         ("aim 4\naim 5", "line 2: aim is set twice"),
         ("aim 4.5", "line 1: aim is `4.5`: expected a whole number"),
         ("aim 4,5", "line 1: expected one whole number"),

@@ -17,7 +17,7 @@ pub(super) fn parse_value(text: &str) -> Result<i32, String> {
 }
 
 /// Sets those of `weights` that the file names. Anything after `#` is a comment, and so are headings: lines before the
-/// first weight that neither name one nor have the shape of one.
+/// first weight that neither name one nor end in a number.
 pub(super) fn read(path: &Path, weights: &mut [Weight]) -> Result {
     let mut seen = vec![false; weights.len()];
     for (index, line) in files::read_text(path, LARGEST_FILE)?.lines().enumerate() {
@@ -25,9 +25,9 @@ pub(super) fn read(path: &Path, weights: &mut [Weight]) -> Result {
         let is_gap = |c: char| c.is_whitespace() || "=:,;|\"'".contains(c);
         let content = line.split('#').next().unwrap_or_default();
         let fields: Vec<_> = content.split(is_gap).filter(|field| !field.is_empty()).collect();
-        let Some(&name) = fields.first() else { continue };
+        let Some(&name) = fields.first().filter(|_| content.contains(char::is_alphanumeric)) else { continue };
         let Some(place) = weights.iter().position(|weight| weight.name().eq_ignore_ascii_case(name)) else {
-            if !seen.contains(&true) && !matches!(fields[..], [_, value] if parse_value(value).is_ok()) {
+            if !seen.contains(&true) && !matches!(fields[..], [_, .., value] if parse_value(value).is_ok()) {
                 continue;
             }
             let names: Vec<_> = weights.iter().map(Weight::name).collect();
