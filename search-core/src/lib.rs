@@ -7,6 +7,7 @@
 //! | count positions and test a move generator | [`perft`], [`laws`] |
 //! | choose a move in a given time | [`alphabeta`] |
 //! | find the exact result of a position | [`solve`] |
+//! | choose a move with no evaluator, for any number of players | [`mcts`] |
 //! | write and check a proof of that result | [`proof`] |
 //! | give every position its value, cycles included | [`retrograde`] |
 //! | find shortest paths, and plan routes through time | [`path`] |
@@ -28,6 +29,7 @@ pub mod alphabeta;
 pub mod bitboard;
 pub mod hash;
 pub mod laws;
+pub mod mcts;
 pub mod path;
 pub mod perft;
 pub mod proof;

@@ -34,6 +34,12 @@ impl TimeControl {
         Self { remaining, increment: Duration::ZERO, moves_to_go: None, overhead: Duration::from_millis(1) }
     }
 
+    /// The time on the clock.
+    #[must_use]
+    pub const fn remaining(&self) -> Duration {
+        self.remaining
+    }
+
     /// Time added after each move.
     #[must_use]
     pub const fn increment(mut self, increment: Duration) -> Self {

@@ -5,8 +5,8 @@ use alloc::string::String;
 
 use super::require;
 use crate::hash::{Map, hash_of};
-use crate::solve::{Aim, Knowledge, Solve, Solver};
-use crate::{Bounds, Budget, Rules, Value};
+use crate::solve::{Aim, Knowledge, Solution, Solve, Solver};
+use crate::{Bounds, Budget, Player, Rules, Value};
 
 const TABLE_BYTES: usize = 1 << 20;
 const KEYS_REMEMBERED: usize = 1 << 16;
@@ -42,8 +42,30 @@ pub(super) fn agrees_with_search<R: Rules, K: Knowledge<R>>(
         require!(earlier == behaviour, "an earlier position has the same key, but its moves lead elsewhere");
 
         let plain = plain.as_mut().map_err(|error| format!("no table for the plain search: {error}"))?;
-        claims(rules, &knowledge, plain, state, &notes, &Budget::unlimited().nodes(nodes))
+        let budget = Budget::unlimited().nodes(nodes);
+        simplification(rules, &mut knowledge, plain, state, &budget)?;
+        claims(rules, &knowledge, plain, state, &notes, &budget)
     }
+}
+
+fn simplification<R: Rules, K: Knowledge<R>>(
+    rules: &R,
+    knowledge: &mut K,
+    plain: &mut Solver<R>,
+    state: &R::State,
+    budget: &Budget<'_>,
+) -> Result<(), String> {
+    let mut simpler = state.clone();
+    knowledge.simplify(rules, &mut simpler);
+    if simpler != *state {
+        let [before, after] = [state, &simpler].map(|position| {
+            let Solution { player, bounds, .. } = plain.solve(position, Aim::Outcome, budget);
+            if player == Player::FIRST { bounds } else { -bounds }.without_distance()
+        });
+        let both = before.and(after);
+        require!(both.lower <= both.upper, "`simplify` turns {before:?} into {after:?}");
+    }
+    Ok(())
 }
 
 /// A digest, whatever their order, of where the moves lead.

@@ -21,6 +21,10 @@ pub trait Knowledge<R: Rules> {
     /// What a move adds to its [`promise`](Self::promise) by having been best in this position before.
     const REMEMBERED_PROMISE: i32 = 1 << 20;
 
+    /// Whether [`candidates`](Self::candidates) come best first. Proof-number search then looks at the first few only
+    /// until some are refuted, and studies a child when it visits it, not beforehand for its [`promise`](Self::promise).
+    const ORDERS_CANDIDATES: bool = false;
+
     /// The key of a position. Positions may share one only if they have the same value, as mirror images do.
     fn key(&self, rules: &R, state: &R::State) -> Self::Key;
 
@@ -39,6 +43,11 @@ pub trait Knowledge<R: Rules> {
         let notes = self.study(rules, &next);
         (next, notes)
     }
+
+    /// Replaces a position by a simpler one with the same payoff under best play, which may be a finished game.
+    /// Proof-number search does so after each move, so that more lines meet in its table.
+    #[inline(always)]
+    fn simplify(&mut self, _rules: &R, _state: &mut R::State) {}
 
     /// Proven bounds on the value. The solver is asking whether it reaches `goal`, so work that cannot decide that may
     /// be skipped.

@@ -1,0 +1,94 @@
+//! What a search answers, and how it picks its move.
+
+use super::scores::Row;
+use super::tree::Node;
+use crate::{Player, Stop};
+
+/// A result that holds against any play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Proven {
+    /// This player gets the game's [largest payoff](crate::Rules::max_payoff).
+    Winner(Player),
+    /// Best play by two players ends with a payoff of zero.
+    Draw,
+}
+
+/// The answer of a search.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Decision<M> {
+    /// The move to play. There is one for every unfinished position, whatever the budget.
+    pub best: Option<M>,
+    /// The result of the position, if it is proven.
+    pub proven: Option<Proven>,
+    /// What the side to move can expect, from 0 for a loss to 1 for a win. An estimate, unless `proven`.
+    pub reward: f32,
+    /// The simulations run, which are what the budget counts as nodes.
+    pub simulations: u64,
+    /// The simulations kept from earlier searches.
+    pub reused: u64,
+    /// The limit that ended the search; none if it had a proof, or its move could no longer change.
+    pub stopped: Option<Stop>,
+}
+
+/// What the search knows of one move of the root.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MoveStatistics<M> {
+    /// The move.
+    pub mv: M,
+    /// The simulations that began with it.
+    pub visits: u64,
+    /// Their mean reward for the player who makes it, from 0 to 1.
+    pub reward: f32,
+    /// Its share of the guide's priors.
+    pub prior: f32,
+    /// The result after it, if that is proven.
+    pub proven: Option<Proven>,
+    plies: u8,
+}
+
+impl Proven {
+    pub(super) fn reward(self, who: Player) -> f32 {
+        match self {
+            Self::Winner(winner) => f32::from(winner == who),
+            Self::Draw => 0.5,
+        }
+    }
+}
+
+impl<M: Copy> MoveStatistics<M> {
+    pub(super) fn of(node: &Node<M>, &Row { mean, prior, .. }: &Row) -> Option<Self> {
+        let &Node { mv, visits, proven, plies, .. } = node;
+        Some(Self { mv: mv?, visits: visits.into(), reward: mean.max(0.0), prior, proven, plies })
+    }
+
+    /// Adds what another search found for the same move.
+    #[cfg(feature = "std")]
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.visits += other.visits;
+        self.reward += (other.reward - self.reward) * other.visits as f32 / self.visits.max(1) as f32;
+        if self.proven.is_none() {
+            (self.proven, self.plies) = (other.proven, other.plies);
+        }
+    }
+
+    /// The quickest proven win, else the most visited move that is not lost, else the slowest loss.
+    pub(super) fn best(moves: impl Iterator<Item = Self>, mover: Player, players: u8) -> Option<Self> {
+        let merit = |choice: &Self| {
+            let (class, haste) = match choice.proven {
+                Some(Proven::Winner(winner)) if winner == mover => (2, u8::MAX - choice.plies),
+                Some(Proven::Winner(_)) if players == 2 => (0, choice.plies),
+                _ => (1, 0),
+            };
+            // Priors are not negative, so their bits are in their order.
+            (class, haste, choice.visits, choice.prior.to_bits())
+        };
+        moves.max_by_key(merit)
+    }
+
+    pub(super) fn expected(&self, mover: Player) -> f32 {
+        self.proven.map_or(self.reward, |proven| proven.reward(mover))
+    }
+}

@@ -1,0 +1,22 @@
+//! Monte Carlo tree search: a player for any [`Rules`](crate::Rules), with any number of players and no evaluator.
+//!
+//! [`Mcts`] is UCT with RAVE. It backs up proven wins and losses, keeps its tree from move to move, and goes on in a
+//! full pool by forgetting the least visited lines. A [`Guide`] adds what is known of a game: priors, pruning, proofs
+//! and better playouts. With `std`, `search_together` uses several threads.
+
+mod decision;
+mod guide;
+#[cfg(feature = "std")]
+mod parallel;
+mod scores;
+mod search;
+mod simulation;
+mod tree;
+mod tuning;
+
+pub use decision::{Decision, MoveStatistics, Proven};
+pub use guide::{Advice, Guide, Place, Trace, Unguided};
+#[cfg(feature = "std")]
+pub use parallel::search_together;
+pub use search::Mcts;
+pub use tuning::Tuning;

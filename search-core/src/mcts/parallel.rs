@@ -1,0 +1,57 @@
+//! Several searches of one position at once.
+
+use alloc::vec::Vec;
+use std::thread;
+
+use super::{Decision, Guide, Mcts, MoveStatistics, Proven};
+use crate::{Budget, Rules};
+
+/// Runs each of `searches` on a thread of its own, and chooses a move from the sum of their statistics.
+///
+/// Give them different [seeds](Mcts::restart). They share the budget's nodes and nothing else, so under a node budget
+/// the answer is as repeatable as that of one. Only the first reports progress.
+///
+/// # Panics
+/// If `searches` is empty, a thread cannot be started, or the game panics.
+pub fn search_together<R, G>(searches: &mut [Mcts<R, G>], state: &R::State, budget: &Budget<'_>) -> Decision<R::Move>
+where
+    R: Rules<State: Send + Sync, Move: Send> + Send,
+    G: Guide<R> + Send,
+{
+    let count = searches.len() as u64;
+    let share = |index: u64| {
+        let own = if index == 0 { *budget } else { budget.start().rest() };
+        budget.node_limit().map_or(own, |nodes| own.nodes(nodes / count + u64::from(index < nodes % count)))
+    };
+    let (first, others) = searches.split_first_mut().expect("there is at least one search");
+    let (mut decision, rest) = thread::scope(|scope| {
+        let spawn = |(search, index): (_, u64)| scope.spawn(move || Mcts::search(search, state, &share(index)));
+        let threads: Vec<_> = others.iter_mut().zip(1..).map(spawn).collect();
+        let decision = first.search(state, &share(0));
+        let joined = threads.into_iter().map(|thread| thread.join());
+        (decision, joined.collect::<Result<Vec<_>, _>>().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+
+    let mover = first.rules.side_to_move(state);
+    let mut moves: Vec<MoveStatistics<R::Move>> = first.root_moves().collect();
+    for (search, other) in others.iter().zip(rest) {
+        decision.simulations += other.simulations;
+        decision.reused += other.reused;
+        decision.proven = decision.proven.or(other.proven);
+        decision.stopped = decision.stopped.or(other.stopped).filter(|_| decision.proven.is_none());
+        for found in search.root_moves() {
+            match moves.iter_mut().find(|known| known.mv == found.mv) {
+                Some(known) => known.merge(&found),
+                None => moves.push(found),
+            }
+        }
+    }
+    if decision.proven == Some(Proven::Draw) {
+        moves.retain(|choice| choice.proven == decision.proven);
+    }
+    if let Some(best) = MoveStatistics::best(moves.into_iter(), mover, first.rules.players()) {
+        decision.best = Some(best.mv);
+        decision.reward = decision.proven.map_or(best.expected(mover), |proven| proven.reward(mover));
+    }
+    decision
+}

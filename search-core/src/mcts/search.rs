@@ -1,0 +1,246 @@
+//! The search as its user sees it: the root, the kept tree, and when to stop.
+
+use alloc::vec::Vec;
+
+use super::guide::time_for_study;
+use super::tree::{FAR, ROOT, Stage, Tree};
+use super::{Advice, Decision, Guide, MoveStatistics, Place, Proven, Trace, Tuning, Unguided};
+use crate::{Budget, Cpu, Line, Meter, OutOfMemory, Player, Random, Rules, Stop};
+
+/// The deepest that the tree grows, whatever the budget.
+const MAX_DEPTH: u32 = 1000;
+/// How many plies below the old root a new one is looked for, beyond one for each player.
+const EXTRA_REUSE_PLIES: u32 = 2;
+/// The simulations between looks at whether the move can still change.
+const SETTLED_PERIOD: u64 = 256;
+
+/// Monte Carlo tree search in a pool of fixed size. It does not recurse on the tree.
+///
+/// A node takes about 50 bytes, and there is one for each move of a position that has children. Outside the pool it
+/// allocates only for the longest line and the widest position.
+pub struct Mcts<R: Rules, G: Guide<R> = Unguided> {
+    pub(super) rules: R,
+    pub(super) guide: G,
+    pub(super) tuning: Tuning,
+    pub(super) tree: Tree<R::Move>,
+    pub(super) cpu: Cpu,
+    pub(super) random: Random,
+    pub(super) advice: Advice<R::Move>,
+    pub(super) trace: Trace,
+    /// The nodes that the current simulation has left, each with the player who moved there.
+    pub(super) path: Vec<(usize, Player)>,
+    /// Whether a node has been refused children.
+    pub(super) is_full: bool,
+    root: Option<R::State>,
+}
+
+impl<R: Rules> Mcts<R> {
+    /// A search that knows only the rules, with a pool of `memory` bytes.
+    ///
+    /// # Errors
+    /// If the allocator refuses.
+    pub fn new(rules: R, memory: usize) -> Result<Self, OutOfMemory> {
+        Self::with_guide(rules, Unguided, memory)
+    }
+}
+
+impl<R: Rules, G: Guide<R>> Mcts<R, G> {
+    /// A search that also has `guide`, with a pool of `memory` bytes. Any size works.
+    ///
+    /// # Errors
+    /// If the allocator refuses.
+    pub fn with_guide(rules: R, guide: G, memory: usize) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            tuning: guide.tuning(&rules),
+            tree: Tree::new(memory)?,
+            cpu: Cpu::detect(),
+            random: Random::new(0),
+            advice: Advice::new(),
+            trace: Trace::new(rules.players())?,
+            path: Vec::new(),
+            is_full: false,
+            root: None,
+            rules,
+            guide,
+        })
+    }
+
+    /// The game that it plays.
+    pub fn rules(&self) -> &R {
+        &self.rules
+    }
+
+    /// The constants in use, to read or change. They start as the guide's.
+    pub fn tuning_mut(&mut self) -> &mut Tuning {
+        &mut self.tuning
+    }
+
+    /// Forgets the tree and starts the random numbers again from `seed`, which is 0 in a new search.
+    pub fn restart(&mut self, seed: u64) {
+        self.tree.clear();
+        (self.root, self.random) = (None, Random::new(seed));
+    }
+
+    /// Chooses a move. The budget's nodes are simulations and its depth is the tree's; unless it limits nodes or time
+    /// or has a stop flag, the search ends only with a proof.
+    ///
+    /// If `state` is the last root or lies a few plies below it, what the tree knows of it is kept.
+    pub fn search(&mut self, state: &R::State, budget: &Budget<'_>) -> Decision<R::Move> {
+        let mut meter = budget.start();
+        self.move_root(state);
+        let reused = self.tree.nodes[ROOT].visits.into();
+        let mover = self.rules.side_to_move(state);
+        let mut decision = Decision { best: None, proven: None, reward: 0.5, simulations: 0, reused, stopped: None };
+        if self.rules.turn(state).is_none() {
+            self.tree.clear();
+            self.trace.ended(&self.rules, state);
+            return Decision { proven: self.result(state, None), reward: self.trace.reward_of(mover), ..decision };
+        }
+        decision.stopped = match self.prepare_root(state, mover, &meter) {
+            Ok(winner) => {
+                decision.proven = winner.map(Proven::Winner);
+                self.run(state, mover, budget, &mut meter).err()
+            }
+            Err(error) => Some(error.into()),
+        };
+        let best = MoveStatistics::best(self.root_moves(), mover, self.rules.players());
+        let proven = decision.proven.or(self.tree.nodes[ROOT].proven);
+        Decision {
+            best: best.map(|best| best.mv).or_else(|| self.rules.moves(state).first().copied()),
+            proven,
+            reward: proven.map(|proven| proven.reward(mover)).or(best.map(|best| best.expected(mover))).unwrap_or(0.5),
+            simulations: meter.nodes(),
+            ..decision
+        }
+    }
+
+    /// The moves that the last search considered, in no particular order.
+    pub fn root_moves(&self) -> impl Iterator<Item = MoveStatistics<R::Move>> {
+        self.tree.statistics(ROOT)
+    }
+
+    /// The play that the last search expects, as far as its tree goes.
+    pub fn best_line(&self) -> Line<R::Move> {
+        let mut line = Line::new();
+        let Some(mut state) = self.root.clone() else { return line };
+        let mut node = ROOT;
+        while let Some(mover) = self.rules.turn(&state) {
+            let children = self.tree.children(node);
+            let choices = self.tree.statistics(node);
+            let Some(best) = MoveStatistics::best(choices, mover, self.rules.players()) else { break };
+            let place = children.iter().position(|child| child.mv == Some(best.mv)).unwrap_or(0);
+            node = self.tree.nodes[node].children().start + place;
+            line.push(best.mv);
+            self.rules.play(&mut state, best.mv);
+        }
+        line
+    }
+
+    /// The nodes now in the pool.
+    pub fn nodes_held(&self) -> usize {
+        self.tree.nodes.len()
+    }
+
+    fn move_root(&mut self, state: &R::State) {
+        let plies = u32::from(self.rules.players()) + EXTRA_REUSE_PLIES;
+        let old = self.root.replace(state.clone());
+        match old.and_then(|old| (0..=plies.min(8)).find_map(|plies| self.find(ROOT, &old, state, plies))) {
+            Some(ROOT) => {}
+            Some(node) => self.tree.keep(node, 0),
+            None => self.tree.clear(),
+        }
+    }
+
+    /// The most visited node for `wanted`, at most `plies` below `node`.
+    fn find(&self, node: usize, state: &R::State, wanted: &R::State, plies: u32) -> Option<usize> {
+        if state == wanted {
+            return Some(node);
+        }
+        let deeper = plies.checked_sub(1)?;
+        let visited = self.tree.nodes[node].children().filter(|&child| self.tree.nodes[child].visits > 0);
+        visited
+            .filter_map(|child| self.find(child, &self.rules.after(state, self.tree.nodes[child].mv?), wanted, deeper))
+            .max_by_key(|&found| self.tree.nodes[found].visits)
+    }
+
+    /// Gives the root its children, and returns the winner if the guide names one.
+    fn prepare_root(
+        &mut self,
+        state: &R::State,
+        mover: Player,
+        meter: &Meter<'_>,
+    ) -> Result<Option<Player>, OutOfMemory> {
+        let root = &mut self.tree.nodes[ROOT];
+        (root.proven, root.stage) = (None, Stage::Studied);
+        let place = Place { state, last: root.mv, is_root: true, budget: time_for_study(meter) };
+        self.advice.clear();
+        self.guide.study(&self.rules, &place, &mut self.advice);
+        if self.advice.is_silent() {
+            self.guide.glance(&self.rules, &place, &mut self.advice);
+        }
+        let winner = self.advice.winner;
+        let won = Some(Proven::Winner(mover));
+        let names_wins = winner == Some(mover) && !self.advice.moves.is_empty();
+        if names_wins {
+            self.tree.clear();
+            self.advice.moves.iter_mut().for_each(|(child, _)| (child.proven, child.plies) = (won, FAR));
+        } else if self.tree.children(ROOT).iter().any(|child| child.proven == won) {
+            // The study might prune this move for an equally good one that has no proof yet.
+            self.prove(ROOT, mover);
+            return Ok(winner);
+        } else if self.advice.moves.is_empty() {
+            self.advice.consider_all(&self.rules, state);
+        }
+        self.advice.finish(&self.rules, &mut self.random)?;
+        if !self.tree.set_children(ROOT, &mut self.advice.moves) {
+            self.tree.clear();
+            let (moves, room) = (&mut self.advice.moves, self.tree.room());
+            while moves.len() > room {
+                let lightest = (0..moves.len()).min_by_key(|&index| moves[index].1.prior.to_bits()).unwrap_or(0);
+                moves.swap_remove(lightest);
+                self.tree.nodes[ROOT].stage = Stage::Partial;
+            }
+            self.tree.set_children(ROOT, moves);
+        }
+        self.prove(ROOT, mover);
+        Ok(winner)
+    }
+
+    fn run(&mut self, state: &R::State, mover: Player, budget: &Budget<'_>, meter: &mut Meter<'_>) -> Result<(), Stop> {
+        let depth = budget.depth_limit().unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) as usize;
+        let mut thinned_to = 0;
+        while self.tree.nodes[ROOT].proven.is_none() {
+            if self.tuning.stops_early && meter.nodes() % SETTLED_PERIOD == 1 && self.is_settled(mover, meter) {
+                break;
+            }
+            meter.tick()?;
+            if self.simulate(state, depth, meter)? {
+                // A study may take as long as a thousand simulations, which the meter does not expect.
+                meter.poll()?;
+            }
+            if core::mem::take(&mut self.is_full) && self.tree.nodes.len() != thinned_to {
+                self.tree.thin();
+                thinned_to = self.tree.nodes.len();
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether only one move is left, or no other could catch up with the most visited one in the rest of the budget.
+    fn is_settled(&self, mover: Player, meter: &Meter<'_>) -> bool {
+        let lost = Some(Proven::Winner(mover.opponent())).filter(|_| self.rules.players() == 2);
+        let (mut most, mut second) = (None, None);
+        for child in self.tree.children(ROOT).iter().filter(|child| lost.is_none() || child.proven != lost) {
+            second = second.max(most.min(Some(child.visits)));
+            most = most.max(Some(child.visits));
+        }
+        let (Some(most), Some(second)) = (most, second) else { return true };
+        let rest = meter.rest();
+        let in_time = rest
+            .time_limit()
+            .zip(meter.elapsed())
+            .filter(|&((left, _), spent)| spent > left / 4)
+            .map(|((left, _), spent)| (meter.nodes() as f32 * left.as_secs_f32() / spent.as_secs_f32()) as u64);
+        [rest.node_limit(), in_time].into_iter().flatten().any(|to_come| to_come < u64::from(most - second))
+    }
+}

@@ -1,0 +1,165 @@
+//! One simulation: down the tree, through a playout, and back up with the rewards and any proof.
+
+use core::ops::Range;
+
+use super::guide::time_for_study;
+use super::scores::Scores;
+use super::tree::{FAR, ROOT, Stage, Tree};
+use super::{Guide, Mcts, Place, Proven, Tuning};
+use crate::memory::try_push;
+use crate::{Budget, Cpu, Meter, OutOfMemory, Player, Rules};
+
+impl<R: Rules, G: Guide<R>> Mcts<R, G> {
+    /// Runs one simulation with at most `depth` plies in the tree, and says whether it made a study.
+    pub(super) fn simulate(&mut self, root: &R::State, depth: usize, meter: &Meter<'_>) -> Result<bool, OutOfMemory> {
+        let mut state = root.clone();
+        let (mut node, mut studied) = (ROOT, false);
+        self.path.clear();
+        self.trace.clear();
+        loop {
+            let Some(mover) = self.rules.turn(&state) else {
+                self.trace.ended(&self.rules, &state);
+                self.tree.nodes[node].proven = self.result(&state, self.path.last().map(|step| step.1));
+                break;
+            };
+            let may_descend = self.path.len() < depth;
+            if node != ROOT && may_descend {
+                studied |= self.develop(node, &state, mover, meter)?;
+            }
+            let here = &self.tree.nodes[node];
+            // With more players a proof does not give the losers' rewards, so its line is followed to the end.
+            if let Some(proven) = here.proven.filter(|_| here.is_leaf() || self.rules.players() == 2) {
+                self.trace.settle(proven);
+                break;
+            }
+            if here.is_leaf() || !may_descend {
+                self.guide.playout(&self.rules, &mut state, here.mv, &mut self.random, &mut self.trace);
+                break;
+            }
+            try_push(&mut self.path, (node, mover))?;
+            node = self.select(node, mover);
+            if let Some(mv) = self.tree.nodes[node].mv {
+                self.rules.play(&mut state, mv);
+            }
+        }
+        self.back_up(node);
+        Ok(studied)
+    }
+
+    /// What a finished game proves. If several players have the largest payoff, `mover`'s is the one that counts.
+    pub(super) fn result(&self, state: &R::State, mover: Option<Player>) -> Option<Proven> {
+        let payoff = |who| self.rules.payoff(state, who);
+        let mut seats = mover.into_iter().chain((0..self.rules.players()).map(Player::new));
+        let drawn = self.rules.players() == 2 && payoff(Player::FIRST) == 0 && payoff(Player::SECOND) == 0;
+        let winner = seats.find(|&who| payoff(who) >= self.rules.max_payoff().max(1));
+        winner.map(Proven::Winner).or(drawn.then_some(Proven::Draw))
+    }
+
+    /// Gives `node` the advice that its visits have earned, and says whether that was a study.
+    fn develop(
+        &mut self,
+        node: usize,
+        state: &R::State,
+        mover: Player,
+        meter: &Meter<'_>,
+    ) -> Result<bool, OutOfMemory> {
+        let here = &self.tree.nodes[node];
+        let glances = here.is_leaf() && here.visits >= self.tuning.expand_after;
+        let studies = !here.is_leaf() && here.stage == Stage::Fresh && here.visits >= self.tuning.study_after;
+        if here.proven.is_some() || !(glances || studies) {
+            return Ok(false);
+        }
+        let budget = if studies { time_for_study(meter) } else { Budget::unlimited() };
+        let place = Place { state, last: here.mv, is_root: false, budget };
+        self.advice.clear();
+        if studies {
+            self.guide.study(&self.rules, &place, &mut self.advice);
+            self.tree.nodes[node].stage = Stage::Studied;
+        } else {
+            self.guide.glance(&self.rules, &place, &mut self.advice);
+        }
+        if let Some(winner) = self.advice.winner {
+            self.tree.set_children(node, &mut []);
+            let here = &mut self.tree.nodes[node];
+            (here.proven, here.plies) = (Some(Proven::Winner(winner)), FAR);
+        } else if glances || !self.advice.is_silent() {
+            if self.advice.is_silent() {
+                self.advice.consider_all(&self.rules, state);
+            }
+            self.advice.finish(&self.rules, &mut self.random)?;
+            self.is_full |= !self.tree.set_children(node, &mut self.advice.moves);
+            self.prove(node, mover);
+        }
+        Ok(studies)
+    }
+
+    #[inline]
+    fn select(&self, node: usize, mover: Player) -> usize {
+        let (here, won) = (&self.tree.nodes[node], Some(Proven::Winner(mover)));
+        if here.proven == won
+            && let Some(winning) = here.children().find(|&child| self.tree.nodes[child].proven == won)
+        {
+            return winning;
+        }
+        select(self.cpu, &self.tree.scores, here.children(), here.visits, &self.tuning)
+    }
+
+    fn back_up(&mut self, leaf: usize) {
+        let mut child = leaf;
+        for step in (0..self.path.len()).rev() {
+            let (node, mover) = self.path[step];
+            let Tree { nodes, scores, .. } = &mut self.tree;
+            let visited = &mut nodes[child];
+            visited.visits = visited.visits.saturating_add(1);
+            let slot = scores.visit(child, visited.visits, self.trace.reward_of(mover));
+            self.trace.played_earlier(slot, mover);
+            let proven = visited.proven;
+            if self.tuning.rave_visits > 0.0 {
+                scores.credit(nodes[node].children(), nodes[node].visits, &self.trace, mover);
+            }
+            if let Some(proven) = proven {
+                match proven {
+                    Proven::Winner(winner) if winner != mover && self.rules.players() == 2 => scores.shun(child),
+                    // With more players, what the losers get is known only from the visits.
+                    Proven::Winner(winner) if winner != mover => scores.trust(child, None),
+                    _ => scores.trust(child, Some(proven.reward(mover))),
+                }
+                self.prove(node, mover);
+            }
+            child = node;
+        }
+        let root = &mut self.tree.nodes[ROOT];
+        root.visits = root.visits.saturating_add(1);
+    }
+
+    /// Proves `node` if its children allow: one wins for `mover`, or all are proven and leave it no better choice.
+    pub(super) fn prove(&mut self, node: usize, mover: Player) {
+        let children = self.tree.children(node);
+        let won = Some(Proven::Winner(mover));
+        let quickest = children.iter().filter(|child| child.proven == won).map(|child| child.plies).min();
+        let (proven, plies) = match quickest {
+            Some(plies) => (won, plies),
+            None if self.tree.nodes[node].stage == Stage::Partial => return,
+            None => {
+                let either = |first, second| match (first, second) {
+                    (Some(Proven::Draw), Some(_)) | (Some(_), Some(Proven::Draw)) => Some(Proven::Draw),
+                    _ => first.filter(|_| first == second),
+                };
+                let slowest = children.iter().map(|child| child.plies).max();
+                (children.iter().map(|child| child.proven).reduce(either).flatten(), slowest.unwrap_or(0))
+            }
+        };
+        if proven.is_some() {
+            let here = &mut self.tree.nodes[node];
+            (here.proven, here.plies) = (proven, plies.saturating_add(1));
+        }
+    }
+}
+
+/// Apart from the generic code, so that its two copies serve every game.
+fn select(cpu: Cpu, scores: &Scores, siblings: Range<usize>, visits: u32, tuning: &Tuning) -> usize {
+    cpu.run(
+        #[inline(always)]
+        || scores.select(siblings, visits, tuning),
+    )
+}

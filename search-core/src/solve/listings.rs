@@ -1,0 +1,62 @@
+//! A cache of the candidate moves of positions, since studying a position may cost milliseconds.
+
+use alloc::vec::Vec;
+
+use crate::{OutOfMemory, Rules, Table};
+
+/// Lists of moves in a ring, where new ones overwrite the oldest. They are filed under the state and not under the
+/// knowledge's key, which mirror images may share though their moves differ.
+pub(super) struct Listings<R: Rules> {
+    spans: Table<R::State, Span>,
+    ring: Vec<R::Move>,
+    capacity: usize,
+    written: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Span {
+    /// How many moves had been written before this list.
+    start: u64,
+    len: u32,
+}
+
+impl<R: Rules> Listings<R> {
+    pub(super) fn new(bytes: usize) -> Result<Self, OutOfMemory> {
+        let capacity = bytes / 4 / size_of::<R::Move>().max(1);
+        let mut ring = Vec::new();
+        ring.try_reserve_exact(capacity)?;
+        Ok(Self { spans: Table::new(bytes / 4 * 3)?, ring, capacity, written: 0 })
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.spans.clear();
+    }
+
+    pub(super) fn get(&self, rules: &R, state: &R::State) -> Option<R::List<R::Move>> {
+        let &Span { start, len } = self.spans.get(rules.hash(state), state)?;
+        (self.written - start <= self.capacity as u64).then(|| {
+            let mut moves = R::List::default();
+            for place in start..start + u64::from(len) {
+                crate::List::push(&mut moves, self.ring[(place % self.capacity as u64) as usize]);
+            }
+            moves
+        })
+    }
+
+    pub(super) fn put(&mut self, rules: &R, state: &R::State, moves: &[R::Move]) {
+        if moves.len() >= self.capacity {
+            return;
+        }
+        let span = Span { start: self.written, len: moves.len() as u32 };
+        // Recent lists are the ones wanted again, so they outrank those of the turns before.
+        let era = (2 * self.written / self.capacity as u64) as u8;
+        self.spans.insert(rules.hash(state), state.clone(), span, era);
+        for &mv in moves {
+            match self.ring.get_mut((self.written % self.capacity as u64) as usize) {
+                Some(slot) => *slot = mv,
+                None => self.ring.push(mv),
+            }
+            self.written += 1;
+        }
+    }
+}
