@@ -4,6 +4,7 @@ mod check;
 mod connect;
 mod freckers;
 mod halite;
+mod hex;
 mod onitama;
 
 use std::io::{self, Write};
@@ -40,6 +41,8 @@ enum Claim {
     Halite(halite::Claims),
     /// Onitama: every entry of a 4-men distance table follows from one step of the plain rules
     Onitama(onitama::Table),
+    /// Hex: the winning first moves on boards up to 6x6, certified up to 4x4
+    Hex(hex::Openings),
     /// Every claim above
     All,
     /// Check a saved certificate
@@ -64,6 +67,7 @@ fn run(claim: Option<Claim>, out: &mut dyn Write) -> Result {
         Some(Claim::Freckers(claim)) => claim.prove(out),
         Some(Claim::Halite(claim)) => claim.prove(out),
         Some(Claim::Onitama(claim)) => claim.prove(out),
+        Some(Claim::Hex(claim)) => claim.prove(out),
         Some(Claim::All) => prove_all(out),
         Some(Claim::Check { file, json }) => check::saved(&file, json, out),
     }

@@ -27,7 +27,7 @@ pub use contest::{Ending, Record};
 pub use engine::{Engine, Facts, Turn};
 pub use error::{Error, Result, exit_status, note};
 pub use game::{Game, MoveOf, StateOf};
-pub use players::{AlphaBetaEngine, Build, MinimaxEngine, Players, Settings};
+pub use players::{AlphaBetaEngine, Build, MctsEngine, MinimaxEngine, Players, Settings};
 pub use proofs::report_check;
 pub use recast::{Recast, RecastEngine};
 pub use units::{Bytes, parse_count, parse_duration};

@@ -8,6 +8,8 @@ mod freckers;
 mod grid;
 #[cfg(feature = "halite")]
 mod halite;
+#[cfg(feature = "hex")]
+mod hex;
 #[cfg(feature = "onitama")]
 mod onitama;
 
@@ -25,6 +27,8 @@ impl Arena {
         let arena = arena.verbs("grid", grid::ABOUT, grid::add_verbs);
         #[cfg(feature = "halite")]
         let arena = arena.game::<halite::HaliteGame>();
+        #[cfg(feature = "hex")]
+        let arena = arena.game::<hex::HexGame>();
         #[cfg(feature = "onitama")]
         let arena = arena.game::<onitama::OnitamaGame>();
         arena

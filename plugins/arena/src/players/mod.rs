@@ -1,5 +1,6 @@
 //! Players by name: `alphabeta:time=100ms` and the like.
 
+pub(crate) mod mcts;
 mod searches;
 mod settings;
 mod solving;
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 use search_core::alphabeta::{Evaluator, TimeControl};
 use search_core::{Budget, ParseError, Rules};
 
+pub use mcts::MctsEngine;
 pub use searches::{AlphaBetaEngine, MinimaxEngine};
 pub use settings::Settings;
 pub(crate) use spec::{GameClock, Spec};
@@ -22,7 +24,7 @@ use crate::{Engine, Error, Game, Result, Turn};
 /// Makes a player of a game from its settings.
 pub type Build<G> = fn(&G, &mut Settings) -> Result<Box<dyn Engine<<G as Game>::Rules>>>;
 
-/// The players of one game. Every game has `random` and `solver`, and [adds](Game::add_players) the rest.
+/// The players of one game. Every game has `random`, `solver` and `mcts`, and [adds](Game::add_players) the rest.
 pub struct Players<G: Game> {
     kinds: Vec<Kind<G>>,
     strongest: &'static str,
@@ -42,6 +44,7 @@ impl<G: Game> Players<G> {
         players.add("solver", "the exact solver, as far as it gets", |game, settings| {
             Ok(Box::new(solving::SolverEngine::new(game, settings.memory())?))
         });
+        players.add("mcts", mcts::ABOUT, |game, settings| Ok(Box::new(MctsEngine::new(game.rules(), settings)?)));
         G::add_players(&mut players);
         players
     }

@@ -14,8 +14,8 @@ use crate::{Error, Game, Result, Verb, files};
 pub(super) struct Show<G: Game> {
     #[command(flatten)]
     setup: Setup<G>,
-    /// Write a picture to this file instead
-    #[arg(long, value_name = "FILE", conflicts_with = "json")]
+    /// Write a picture instead, to this file or else to standard output
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", conflicts_with = "json")]
     svg: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]

@@ -1,0 +1,67 @@
+//! `export hex`: a game as an SGF file.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use search_core::{Notation, Rules, words};
+use search_core_hex::{Dialect, Record};
+
+use super::{HexGame, replayed, sgf_text};
+use crate::options::Setup;
+use crate::{Result, Verb, files};
+
+#[derive(clap::Args)]
+pub(super) struct Export {
+    #[command(flatten)]
+    setup: Setup<HexGame>,
+    /// The program to write for
+    #[arg(long, value_enum, default_value = "hexgui")]
+    dialect: Program,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Program {
+    /// HexGui, PlayHex and Benzene
+    Hexgui,
+    /// Older HexGui, which calls a swap of sides swap-pieces
+    OldHexgui,
+    /// Little Golem
+    LittleGolem,
+}
+
+impl Verb for Export {
+    const NAME: &'static str = "export";
+    const ABOUT: &'static str = "Write a position or a record as SGF";
+    const EXAMPLE: &'static str = "-s 11 --position 'a2 f6 g6' --out game.sgf";
+
+    fn run(self, out: &mut dyn Write) -> Result {
+        let typed = self.setup.position_text().map(String::from);
+        let (HexGame { rules, record }, position) = self.setup.open()?;
+        let record = match typed {
+            None => record,
+            Some(setup) if setup.contains(':') => Record::starting_at(&rules, &position),
+            Some(text) => {
+                let (mut reached, mut moves) = (rules.start(), Vec::new());
+                for word in words(&text) {
+                    let mv = rules.parse_move(&reached, word)?;
+                    rules.play(&mut reached, mv);
+                    moves.push(mv);
+                }
+                replayed(&rules, &rules.start(), &moves)?
+            }
+        };
+        let dialect = match self.dialect {
+            Program::Hexgui => Dialect::HexGui,
+            Program::OldHexgui => Dialect::OldHexGui,
+            Program::LittleGolem => Dialect::LittleGolem,
+        };
+        let text = sgf_text(&record, dialect)?;
+        match self.out {
+            Some(path) => files::write(&path, text),
+            None => Ok(out.write_all(text.as_bytes())?),
+        }
+    }
+}

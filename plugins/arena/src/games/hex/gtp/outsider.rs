@@ -1,0 +1,194 @@
+//! Someone else's GTP engine as a player.
+
+use std::io::{BufReader, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use search_core::{Budget, ParseError, Rules, Stop};
+use search_core_hex::{Action, Cell, Colour, Hex, Move};
+
+use crate::{Engine, Error, Result, Settings, Turn, parse_duration};
+
+/// How long a reply may take beyond the time that the engine was given.
+const USUAL_TIMEOUT: Duration = Duration::from_secs(120);
+const POLL_PERIOD: Duration = Duration::from_millis(50);
+const TIME_TO_QUIT: Duration = Duration::from_secs(1);
+
+pub(in crate::games::hex) struct Outsider {
+    rules: Hex,
+    program: String,
+    child: Child,
+    input: ChildStdin,
+    lines: Receiver<String>,
+    timeout: Duration,
+    /// The stones on its board, in the order in which it got them.
+    stones: Vec<(Colour, Cell)>,
+}
+
+impl Outsider {
+    pub(in crate::games::hex) const ABOUT: &str =
+        "an outside GTP engine; command=PROGRAM ARGUMENTS, setup=COMMAND;COMMAND and timeout=120s";
+
+    pub(in crate::games::hex) fn start(rules: Hex, settings: &mut Settings) -> Result<Self> {
+        let words = settings.take("command", |text| shlex::split(text).ok_or("a quote is never closed"))?;
+        let setup: String = settings.take("setup", str::parse)?.unwrap_or_default();
+        let timeout = settings.take("timeout", parse_duration)?.unwrap_or(USUAL_TIMEOUT);
+        let Some((program, arguments)) = words.as_deref().and_then(<[String]>::split_first) else {
+            return Err(Error::input("it needs the program to run, such as gtp:command=mohex"));
+        };
+        let spawned = Command::new(program)
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn();
+        let program = ParseError::quote(program);
+        let mut child = spawned.map_err(|error| Error::at(format_args!("cannot run {program}"), error))?;
+        let (Some(input), Some(output)) = (child.stdin.take(), child.stdout.take()) else {
+            unreachable!("both were piped");
+        };
+        // A thread does the reading so that a silent engine can be given up on.
+        let (sender, lines) = mpsc::sync_channel(16);
+        thread::spawn(move || {
+            let mut output = BufReader::new(output);
+            while let Ok(Some((line, _))) = super::read_line(&mut output)
+                && sender.send(line).is_ok()
+            {}
+        });
+
+        let mut outsider = Self { rules, program, child, input, lines, timeout, stones: Vec::new() };
+        let (columns, rows) = (rules.size().columns(), rules.size().rows());
+        if !(columns == rows && outsider.offer(&format!("boardsize {columns}"))?) {
+            outsider.order(&format!("boardsize {columns} {rows}"))?;
+        }
+        outsider.offer(&format!("param_game allow_swap {}", u8::from(rules.has_swap())))?;
+        for command in setup.split([';', '\n']).map(str::trim).filter(|command| !command.is_empty()) {
+            outsider.order(command)?;
+        }
+        Ok(outsider)
+    }
+
+    /// Whether the command succeeded, and the first line of its reply.
+    fn ask(&mut self, command: &str, thinking: Duration, budget: &Budget<'_>) -> Result<(bool, String)> {
+        let fault = |what: &str| Error::input(format_args!("{} {what} {}", self.program, ParseError::quote(command)));
+        writeln!(self.input, "{command}").map_err(|_| fault("ended before"))?;
+        let (started, mut reply) = (Instant::now(), None);
+        loop {
+            match self.lines.recv_timeout(POLL_PERIOD) {
+                Ok(line) => match (reply.take(), line.trim()) {
+                    (Some(reply), "") => return Ok(reply),
+                    (Some(first), _) => reply = Some(first),
+                    // What comes before a reply, such as a greeting, is skipped.
+                    (None, line) => {
+                        reply = line.strip_prefix(['=', '?']).map(|text| (line.starts_with('='), text.trim().into()));
+                    }
+                },
+                Err(RecvTimeoutError::Disconnected) => return Err(fault("ended without answering")),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            if budget.start().poll() == Err(Stop::Interrupted) {
+                return Err(Error::Interrupted);
+            }
+            if started.elapsed() > self.timeout.saturating_add(thinking) {
+                return Err(fault("went past its timeout without answering"));
+            }
+        }
+    }
+
+    /// Sends a command that an engine need not know, and says whether it did.
+    fn offer(&mut self, command: &str) -> Result<bool> {
+        Ok(self.ask(command, Duration::ZERO, &Budget::unlimited())?.0)
+    }
+
+    fn order(&mut self, command: &str) -> Result {
+        let reply = self.ask(command, Duration::ZERO, &Budget::unlimited())?;
+        self.accepted(command, reply).map(drop)
+    }
+
+    fn accepted(&self, command: &str, (succeeded, text): (bool, String)) -> Result<String> {
+        let [command, cause] = [command, &text].map(ParseError::quote);
+        if succeeded {
+            Ok(text)
+        } else {
+            Err(Error::input(format_args!("{} refused {command}: {cause}", self.program)))
+        }
+    }
+
+    /// Brings its board up to date. Engines differ on what a swap does, so after one the board is cleared and the
+    /// stones are played again, as HexGui does.
+    fn catch_up(&mut self, turn: &Turn<'_, Hex>) -> Result {
+        let rules = self.rules;
+        let all = |position| Colour::BOTH.map(|colour| rules.stones(&position, colour).map(move |cell| (colour, cell)));
+        let (mut position, mut stones) = (*turn.start, Vec::from_iter(all(*turn.start).into_iter().flatten()));
+        for &mv in turn.moves {
+            let mover = position.mover();
+            rules.play(&mut position, mv);
+            match mv {
+                Move::Place(cell) => stones.push((mover, cell)),
+                Move::Swap => stones = all(position).into_iter().flatten().collect(),
+            }
+        }
+        if !stones.starts_with(&self.stones) {
+            self.new_game(0)?;
+        }
+        for &(colour, cell) in &stones[self.stones.len()..] {
+            self.order(&format!("play {} {cell}", letter(colour)))?;
+            self.stones.push((colour, cell));
+        }
+        Ok(())
+    }
+
+    /// Tells it its time in GTP's standard way, if it understands that, and returns the most that it may take.
+    fn tell_time(&mut self, turn: &Turn<'_, Hex>) -> Result<Duration> {
+        if let Some(left) = turn.clock.map(|clock| clock.remaining()) {
+            let command = format!("time_left {} {}", letter(turn.state.mover()), left.as_secs());
+            // Benzene takes no count of stones.
+            _ = self.offer(&format!("{command} 0"))? || self.offer(&command)?;
+            return Ok(left);
+        }
+        let Some((limit, _)) = turn.budget.time_limit() else { return Ok(Duration::ZERO) };
+        self.offer(&format!("time_settings 0 {} 1", limit.as_secs_f64()))?;
+        Ok(limit)
+    }
+}
+
+fn letter(colour: Colour) -> char {
+    ['b', 'w'][colour.index()]
+}
+
+impl Engine<Hex> for Outsider {
+    fn choose(&mut self, turn: &Turn<'_, Hex>) -> Result<Option<Move>> {
+        self.catch_up(turn)?;
+        let (thinking, mover) = (self.tell_time(turn)?, turn.state.mover());
+        let command = format!("genmove {}", letter(mover));
+        let reply = self.ask(&command, thinking, &turn.budget)?;
+        let action = self.accepted(&command, reply)?.parse();
+        match action.map_err(|error| Error::at(format_args!("{} answered `{command}`", self.program), error))? {
+            Action::Place(cell) => {
+                self.stones.push((mover, cell));
+                Ok(Some(Move::Place(cell)))
+            }
+            Action::SwapPieces | Action::SwapSides => Ok(Some(Move::Swap)),
+            _ => Ok(None),
+        }
+    }
+
+    fn new_game(&mut self, _seed: u64) -> Result {
+        self.stones.clear();
+        self.order("clear_board")
+    }
+}
+
+impl Drop for Outsider {
+    fn drop(&mut self) {
+        let asked = Instant::now();
+        _ = writeln!(self.input, "quit");
+        while matches!(self.child.try_wait(), Ok(None)) && asked.elapsed() < TIME_TO_QUIT {
+            thread::sleep(Duration::from_millis(2));
+        }
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}

@@ -1,0 +1,174 @@
+//! Hex on the command line.
+
+mod export;
+mod gtp;
+mod svg;
+
+use std::path::{Path, PathBuf};
+
+use search_core::bitboard::Bitboard;
+use search_core::perft::perft;
+use search_core::solve::Solve;
+use search_core::{Player, Rules};
+use search_core_hex::{Action, AnyBoard, Cell, Colour, Dialect, Event, Hex, Move, Position, Record, Size};
+use serde_json::json;
+
+use crate::players::mcts;
+use crate::{Bytes, Ending, Error, Game, MctsEngine, Players, Recast, Result, Verbs, files};
+
+pub(super) struct HexGame {
+    rules: Hex,
+    /// What `--record` held, or an empty board.
+    record: Record,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// The board's side from 1 to 19, or its columns and rows such as 7x5 [default: 14]
+    #[arg(long, short)]
+    size: Option<Size>,
+    /// Let White answer the first stone by taking it over
+    #[arg(long)]
+    swap: bool,
+    /// Begin at the end of the main line of this SGF file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+impl Game for HexGame {
+    type Rules = Hex;
+    type Options = Options;
+
+    fn name() -> String {
+        "hex".into()
+    }
+
+    fn about() -> String {
+        "Hex on boards up to 19x19. A position is the cells played: a2 b4 c1".into()
+    }
+
+    fn new(Options { size, swap, record }: Options) -> Result<Self> {
+        let record = record.map_or_else(|| Ok(Record::new(size.unwrap_or_default())), |path| read_sgf(&path))?;
+        if let Some(size) = size.filter(|&size| size != record.size()) {
+            return Err(Error::at("--size", format_args!("it is {size}, but the record is of {}", record.size())));
+        }
+        Ok(Self { rules: Hex::new(record.size()).with_swap(swap).map_err(|error| Error::at("--swap", error))?, record })
+    }
+
+    fn rules(&self) -> &Hex {
+        &self.rules
+    }
+
+    fn add_verbs(verbs: &mut Verbs) {
+        verbs.standard::<Self>().add::<gtp::Serve>().add::<export::Export>();
+    }
+
+    fn add_players(players: &mut Players<Self>) {
+        players
+            .add("mcts", mcts::ABOUT, |game, settings| {
+                Ok(match game.rules.resized::<u128>() {
+                    Ok(fast) => Box::new(MctsEngine::guided(|bytes| fast.player(bytes), Position::resized, settings)?),
+                    Err(_) => {
+                        Box::new(MctsEngine::guided(|bytes| game.rules.player(bytes), Position::clone, settings)?)
+                    }
+                })
+            })
+            .add("gtp", gtp::Outsider::ABOUT, |game, settings| {
+                Ok(Box::new(gtp::Outsider::start(game.rules, settings)?))
+            })
+            .prefer("mcts");
+    }
+
+    fn start(&self) -> Position {
+        self.record.position(self.rules.has_swap())
+    }
+
+    fn random_plies(&self) -> u32 {
+        if self.rules.has_swap() { 0 } else { 2 }
+    }
+
+    fn perft(&self, position: &Position, depth: u32) -> u64 {
+        match self.rules.resized::<u64>() {
+            Ok(fast) => perft(&fast, &position.resized(), depth),
+            Err(_) => perft(&self.rules, position, depth),
+        }
+    }
+
+    fn solver(&self, memory: usize) -> Result<Box<dyn Solve<Hex>>> {
+        solver(&self.rules, memory)
+    }
+
+    fn write_record(&self, game: &crate::Record<Hex>) -> Result<(&'static str, Vec<u8>)> {
+        let mut record = replayed(&self.rules, &game.start, &game.moves)?;
+        let winner = Colour::from(Player::new(u8::from(game.payoffs[1] > 0)));
+        let (last, cause) = match game.ending {
+            Ending::Resigned(_) => (Some(Action::Resign), "Resign"),
+            Ending::OutOfTime(_) => (Some(Action::Forfeit), "Time"),
+            Ending::IllegalMove(_) => (Some(Action::Forfeit), "Forfeit"),
+            _ => (None, ""),
+        };
+        // Straight after a swap, a second action of White's would turn it into a swap of sides.
+        if let Some(action) = last.filter(|_| winner.other() == game.end.mover()) {
+            record.push(Event::Turn(winner.other(), action)).map_err(Error::input)?;
+        }
+        record.players = [0, 1].map(|seat| game.players.get(seat).cloned());
+        let result = format!("{}+{cause}", ["B", "W"][winner.index()]);
+        record.result = Some(if game.ending == Ending::PlyCap { "Void".into() } else { result });
+        Ok(("sgf", sgf_text(&record, Dialect::HexGui)?.into()))
+    }
+
+    fn describe(&self, position: &Position, fields: &mut serde_json::Map<String, serde_json::Value>) {
+        let (rules, size) = (&self.rules, self.rules.size());
+        let names = |cells: Vec<Cell>| json!(cells.iter().map(Cell::to_string).collect::<Vec<_>>());
+        let by_colour =
+            |fact: &dyn Fn(Colour) -> _| json!({ "black": fact(Colour::Black), "white": fact(Colour::White) });
+        let facts: [(&str, serde_json::Value); 7] = [
+            ("size", if size.is_square() { json!(size.columns()) } else { json!(size.to_string()) }),
+            ("swap", json!(rules.has_swap())),
+            ("black", names(rules.stones(position, Colour::Black).collect())),
+            ("white", names(rules.stones(position, Colour::White).collect())),
+            ("groups", by_colour(&|colour| rules.groups(position, colour).into_iter().map(names).collect())),
+            ("moves_to_win", by_colour(&|colour| json!(rules.moves_to_win(position, colour).ok()))),
+            ("winning_chain", names(rules.winning_chain(position).unwrap_or_default())),
+        ];
+        fields.extend(facts.map(|(name, fact)| (name.to_string(), fact)));
+    }
+
+    fn svg(&self, position: &Position) -> Option<String> {
+        Some(svg::draw(&self.rules, position))
+    }
+}
+
+/// The solver on the narrowest bitboard that holds the board.
+fn solver(rules: &Hex, memory: usize) -> Result<Box<dyn Solve<Hex>>> {
+    fn on<B: Bitboard>(rules: &Hex, memory: usize) -> Option<Result<Box<dyn Solve<Hex>>>> {
+        let solver = rules.resized::<B>().ok()?.solver(memory).map_err(Error::from);
+        Some(solver.map(|solver| Box::new(Recast::new(*rules, solver, |_, position| position.resized())) as _))
+    }
+    let narrow = on::<u64>(rules, memory).or_else(|| on::<u128>(rules, memory));
+    narrow.unwrap_or_else(|| Ok(Box::new(Hex::<AnyBoard>::solver(rules, memory)?)))
+}
+
+fn read_sgf(path: &Path) -> Result<Record> {
+    let mut file = files::read_bytes(path, Bytes(Record::MAX_SGF_BYTES as u64))?;
+    // Anything but UTF-16 stays as it is, since SGF's own default is Latin-1.
+    if let [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] = file[..] {
+        file = files::decode(&file).into();
+    }
+    Record::from_sgf(&file).map_err(|error| Error::input(error.at(files::name(path))))
+}
+
+fn sgf_text(record: &Record, dialect: Dialect) -> Result<String> {
+    let unfit = "this game has setup stones or a kind of swap that the dialect lacks; hexgui holds any game";
+    record.to_sgf(dialect).ok_or_else(|| Error::at("--dialect", unfit))
+}
+
+/// The record of legal `moves` from `start`.
+fn replayed(rules: &Hex, start: &Position, moves: &[Move]) -> Result<Record> {
+    let (mut record, mut position) = (Record::starting_at(rules, start), *start);
+    for &mv in moves {
+        record.push(Event::Turn(position.mover(), mv.into())).map_err(Error::input)?;
+        rules.play(&mut position, mv);
+    }
+    Ok(record)
+}

@@ -1,0 +1,113 @@
+//! Monte Carlo tree search as a player.
+
+use std::num::NonZeroUsize;
+
+use search_core::hash::hash_of;
+use search_core::mcts::{Guide, Mcts, Proven, Tuning, Unguided, search_together};
+use search_core::{Notation, OutOfMemory, Rules};
+use serde_json::json;
+
+use super::Settings;
+use crate::{Engine, Result, Turn};
+
+/// A depth alone would never end a search, so it comes with this many simulations.
+const SIMULATIONS_WITH_DEPTH: u64 = 100_000;
+/// A guess at the rest of a game, for dividing a clock.
+const MOVES_LEFT: u32 = 30;
+
+/// [`Mcts`] as a player of `R`, searching on the type `Fast` of the same game. Each thread has a tree of its own and
+/// an equal part of the memory. It takes the fields of [`Tuning`] as settings.
+pub struct MctsEngine<R: Rules, Fast: Rules = R, G: Guide<Fast> = Unguided> {
+    searches: Vec<Mcts<Fast, G>>,
+    convert: fn(&R::State) -> Fast::State,
+}
+
+pub(crate) const ABOUT: &str = "Monte Carlo tree search; exploration=, prior_weight=, rave_visits=, expand_after=, \
+                                study_after= and stops_early=off";
+
+impl<R: Rules + Clone> MctsEngine<R> {
+    /// The player that `settings` ask for, which knows only the rules.
+    ///
+    /// # Errors
+    /// If a setting is wrong, or the memory cannot be had.
+    pub fn new(rules: &R, settings: &mut Settings) -> Result<Self> {
+        Self::guided(|memory| Mcts::new(rules.clone(), memory), R::State::clone, settings)
+    }
+}
+
+impl<R: Rules, Fast: Rules<Move = R::Move>, G: Guide<Fast>> MctsEngine<R, Fast, G> {
+    /// The player that `settings` ask for. `make` gives a search of so many bytes, and `convert` its positions.
+    ///
+    /// # Errors
+    /// If a setting is wrong, or the memory cannot be had.
+    pub fn guided(
+        make: impl Fn(usize) -> Result<Mcts<Fast, G>, OutOfMemory>,
+        convert: fn(&R::State) -> Fast::State,
+        settings: &mut Settings,
+    ) -> Result<Self> {
+        let mut engine = Self::sized(make, convert, settings.memory(), settings.threads())?;
+        let tuning = tuned(*engine.searches[0].tuning_mut(), settings)?;
+        engine.searches.iter_mut().for_each(|search| *search.tuning_mut() = tuning);
+        Ok(engine)
+    }
+
+    pub(crate) fn sized(
+        make: impl Fn(usize) -> Result<Mcts<Fast, G>, OutOfMemory>,
+        convert: fn(&R::State) -> Fast::State,
+        memory: usize,
+        threads: NonZeroUsize,
+    ) -> Result<Self> {
+        Ok(Self { searches: (0..threads.get()).map(|_| make(memory / threads)).collect::<Result<_, _>>()?, convert })
+    }
+}
+
+fn tuned(mut tuning: Tuning, settings: &mut Settings) -> Result<Tuning> {
+    let amount = |text: &str| {
+        text.parse().ok().filter(|value| (0.0..=1e9).contains(value)).ok_or("expected a number from 0 to 1000000000")
+    };
+    let visits = |text: &str| text.parse().or(Err("expected a number of visits"));
+    tuning.exploration = settings.take("exploration", amount)?.unwrap_or(tuning.exploration);
+    tuning.prior_weight = settings.take("prior_weight", amount)?.unwrap_or(tuning.prior_weight);
+    tuning.rave_visits = settings.take("rave_visits", amount)?.unwrap_or(tuning.rave_visits);
+    tuning.expand_after = settings.take("expand_after", visits)?.unwrap_or(tuning.expand_after);
+    tuning.study_after = settings.take("study_after", visits)?.unwrap_or(tuning.study_after);
+    tuning.stops_early = settings.switch("stops_early")?.unwrap_or(tuning.stops_early);
+    Ok(tuning)
+}
+
+impl<R: Rules, Fast, G> Engine<R> for MctsEngine<R, Fast, G>
+where
+    Fast: Notation<Move = R::Move, State: Send + Sync> + Send,
+    R::Move: Send,
+    G: Guide<Fast> + Send,
+{
+    fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
+        let mut budget = turn.timed_budget(MOVES_LEFT);
+        if budget.node_limit().is_none() && budget.time_limit().is_none() {
+            budget = budget.nodes(SIMULATIONS_WITH_DEPTH);
+        }
+        let decision = search_together(&mut self.searches, &(self.convert)(turn.state), &budget);
+        if let Some(listener) = turn.listener {
+            let rules = self.searches[0].rules();
+            let score = match decision.proven {
+                Some(Proven::Winner(winner)) => format!("{} wins", rules.player_name(winner)),
+                Some(_) => "draw".into(),
+                None => format!("{:.0}%", 100.0 * decision.reward),
+            };
+            let mut lines = self.searches.iter().map(Mcts::best_line);
+            let line = lines.find(|line| line.first() == decision.best.as_ref()).unwrap_or_default();
+            listener(&[
+                ("score", json!(score)),
+                ("nodes", json!(decision.simulations)),
+                ("reused", json!(decision.reused)),
+                ("line", line.iter().map(|&mv| rules.move_text(mv)).collect()),
+            ]);
+        }
+        Ok(decision.best)
+    }
+
+    fn new_game(&mut self, seed: u64) -> Result {
+        (0_u64..).zip(&mut self.searches).for_each(|(thread, search)| search.restart(hash_of(&(seed, thread))));
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! Many short lists of cell sets in one block of bounded size.
+
+use alloc::vec::Vec;
+
+use search_core::bitboard::Bitboard;
+
+/// A list in a [`Carriers`] block.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct List {
+    start: u32,
+    len: u8,
+    capacity: u8,
+    /// How many sets at the front the search has already used.
+    pub(crate) used: u8,
+}
+
+impl List {
+    pub(crate) const EMPTY: Self = Self { start: 0, len: 0, capacity: 0, used: 0 };
+
+    pub(crate) fn len(self) -> usize {
+        self.len.into()
+    }
+}
+
+/// The block. A list that outgrows its place moves to the end; nothing is freed until `clear`.
+#[derive(Clone, Debug)]
+pub(crate) struct Carriers<B> {
+    sets: Vec<B>,
+    limit: usize,
+}
+
+impl<B: Bitboard> Carriers<B> {
+    pub(crate) fn new(limit: usize) -> Option<Self> {
+        let mut sets = Vec::new();
+        sets.try_reserve_exact(limit).ok()?;
+        Some(Self { sets, limit })
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.sets.clear();
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, list: List) -> &[B] {
+        &self.sets[list.start as usize..][..list.len()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn at(&self, list: List, index: usize) -> B {
+        self.sets[list.start as usize + index]
+    }
+
+    /// Appends `set`, or returns false if there is no room.
+    #[inline]
+    pub(crate) fn push(&mut self, list: &mut List, set: B) -> bool {
+        if list.len == list.capacity {
+            let capacity = list.capacity.saturating_mul(4).max(2);
+            let start = self.sets.len();
+            if capacity == list.len || start + usize::from(capacity) > self.limit {
+                return false;
+            }
+            self.sets.extend_from_within(list.start as usize..list.start as usize + list.len());
+            self.sets.resize(start + usize::from(capacity), B::EMPTY);
+            (list.start, list.capacity) = (start as u32, capacity);
+        }
+        self.sets[list.start as usize + list.len()] = set;
+        list.len += 1;
+        true
+    }
+
+    /// Drops the sets that hold all of `part`, keeping the order of the others.
+    #[inline]
+    pub(crate) fn drop_supersets(&mut self, list: &mut List, part: B) {
+        let sets = &mut self.sets[list.start as usize..][..list.len()];
+        let (mut kept, mut used) = (0, 0);
+        for index in 0..sets.len() {
+            let set = sets[index];
+            let keep = u8::from(!set.covers(part));
+            sets[usize::from(kept)] = set;
+            kept += keep;
+            used += keep & u8::from(index < list.used.into());
+        }
+        (list.len, list.used) = (kept, used);
+    }
+}

@@ -1,0 +1,179 @@
+//! What the tree search knows of Hex.
+
+use search_core::bitboard::Bitboard;
+use search_core::mcts::{Advice, Guide, Mcts, Place, Trace, Tuning};
+use search_core::{Cpu, OutOfMemory, Random};
+
+use crate::analysis::shortest_chain;
+use crate::analyst::{self, Analyst, Finding};
+use crate::board::{cells, has, set_of};
+use crate::policy::Sketch;
+use crate::{AnyBoard, Cell, Colour, Hex, Move, Position, Size};
+
+/// How strongly priors favour the centre of an empty board. The pull fades within a few moves.
+const CENTRE_PULL: f32 = 20.0;
+
+/// Priors and playouts from learned patterns, and at often visited positions all of
+/// [`HexKnowledge`](crate::HexKnowledge). It must be used with the rules that it was made for.
+#[derive(Clone, Debug)]
+pub struct HexGuide<B = AnyBoard> {
+    sketch: Sketch,
+    cpu: Cpu,
+    analyst: Option<Analyst<B>>,
+}
+
+impl<B: Bitboard> Hex<B> {
+    /// The strongest player: tree search with [`HexGuide`], in `memory` bytes together.
+    ///
+    /// # Errors
+    /// If the allocator refuses.
+    pub fn player(&self, memory: usize) -> Result<Mcts<Self, HexGuide<B>>, OutOfMemory> {
+        let share = Analyst::<B>::ample_bytes(self.size().cells()).min(memory / 3);
+        let guide = HexGuide::new(self, share);
+        let pool = if guide.analyst.is_some() { memory - share } else { memory };
+        Mcts::with_guide(*self, guide, pool)
+    }
+
+    fn cell_index(&self, mv: Option<Move>) -> Option<usize> {
+        match mv? {
+            Move::Place(cell) => Some(self.size().index(cell)),
+            Move::Swap => None,
+        }
+    }
+}
+
+impl<B: Bitboard> HexGuide<B> {
+    /// A guide whose studies work in at most `memory` bytes, as [`HexKnowledge::new`](crate::HexKnowledge::new) says.
+    pub fn new(rules: &Hex<B>, memory: usize) -> Self {
+        Self {
+            sketch: Sketch::new(rules.size()),
+            analyst: Analyst::new(rules.size().cells(), memory),
+            cpu: Cpu::detect(),
+        }
+    }
+}
+
+impl<B: Bitboard> Guide<Hex<B>> for HexGuide<B> {
+    /// # Panics
+    /// If `rules` has another size than those that the guide was made for.
+    fn tuning(&self, rules: &Hex<B>) -> Tuning {
+        assert_eq!(rules.size(), self.sketch.size, "the guide was made for another board");
+        let cells = rules.size().cells() as u32;
+        let mut tuning = Tuning::default();
+        tuning.exploration = 0.1;
+        tuning.prior_weight = 2.5;
+        tuning.rave_visits = 800.0;
+        tuning.expand_after = 8;
+        // A study's cost grows faster with the board than a playout's.
+        tuning.study_after = (cells * cells / 16).max(100);
+        tuning
+    }
+
+    fn glance(&mut self, rules: &Hex<B>, place: &Place<'_, Hex<B>>, advice: &mut Advice<Move>) {
+        let position = place.state;
+        if !position.swap_pending {
+            let finding = analyst::glance(&rules.board, &position.stones, position.mover());
+            return advise(rules, place, finding, (&mut self.sketch, None), advice);
+        }
+        // Before the swap a stone may help the opponent, so nothing is pruned, and a good cell is a poor opening.
+        let empty = rules.board.empty(&position.stones);
+        if position.can_swap() {
+            advise(rules, place, Finding::Open(empty), (&mut self.sketch, None), advice);
+            advice.consider(Move::Swap, rules.size().cells() as f32);
+        }
+    }
+
+    fn study(&mut self, rules: &Hex<B>, place: &Place<'_, Hex<B>>, advice: &mut Advice<Move>) {
+        let position = place.state;
+        if let Some(analyst) = self.analyst.as_mut().filter(|_| !position.swap_pending) {
+            let finding = analyst.study(&rules.board, &position.stones, position.mover(), place.is_root, &place.budget);
+            advise(rules, place, finding, (&mut self.sketch, Some(&analyst.flow)), advice);
+        }
+    }
+
+    #[inline]
+    fn playout(
+        &mut self,
+        rules: &Hex<B>,
+        position: &mut Position<B>,
+        last: Option<Move>,
+        random: &mut Random,
+        trace: &mut Trace,
+    ) {
+        let record = |cell, colour: Colour| trace.played(cell as u32, colour.player());
+        let start = (position.stones, position.mover(), rules.cell_index(last));
+        let winner = self.cpu.run(
+            #[inline(always)]
+            || self.sketch.play_out(&rules.board, start, random, record),
+        );
+        trace.won_by(winner.player());
+    }
+}
+
+fn advise<B: Bitboard>(
+    rules: &Hex<B>,
+    place: &Place<'_, Hex<B>>,
+    finding: Finding<B>,
+    (sketch, flow): (&mut Sketch, Option<&[f32]>),
+    advice: &mut Advice<Move>,
+) {
+    let (position, mover, size) = (place.state, place.state.mover(), rules.size());
+    let move_to = |cell| Move::Place(size.cell(cell));
+    match finding {
+        Finding::WinsAt(cell) => {
+            advice.won_by(mover.player());
+            advice.consider(move_to(cell), 1.0);
+        }
+        Finding::Decided(winner, carrier) => {
+            advice.won_by(winner.player());
+            if place.is_root {
+                cells(last_moves(rules, position, winner, carrier))
+                    .for_each(|cell| advice.consider(move_to(cell), 1.0));
+            }
+        }
+        Finding::Open(moves) => {
+            sketch.load(&rules.board, &position.stones);
+            let last = rules.cell_index(place.last);
+            let stones = (position.stones[0] | position.stones[1]).count() as f32;
+            let pull = CENTRE_PULL / (1.0 + stones * stones);
+            for cell in cells(if place.is_root { opening_moves(rules, position, moves) } else { moves }) {
+                let odds = libm::sqrtf(sketch.prior(cell, mover, last));
+                let current = flow.map_or(1.0, |flow| flow[cell] + 1e-3);
+                let damping = 1.0 + pull * remoteness(size, size.cell(cell));
+                advice.consider(move_to(cell), odds * current / (damping * damping));
+            }
+        }
+    }
+}
+
+/// Playouts can hardly tell a side's first moves apart on a large board, so it keeps to the middle half. Pruning on a
+/// hunch is safe only because no proof is within reach there.
+fn opening_moves<B: Bitboard>(rules: &Hex<B>, position: &Position<B>, moves: B) -> B {
+    let (size, stones) = (rules.size(), position.stones[0] | position.stones[1]);
+    if !size.is_square() || size.rows() < 10 || stones.has_several() || position.swap_pending {
+        return moves;
+    }
+    let middle = size.rows() / 4..size.rows() - size.rows() / 4;
+    let is_central = |cell: Cell| middle.contains(&cell.row()) && middle.contains(&cell.column());
+    set_of(cells(moves).filter(|&cell| is_central(size.cell(cell))))
+}
+
+/// The square of the distance from the centre, with 1 for the middle of an edge.
+fn remoteness(size: Size, cell: Cell) -> f32 {
+    let offset = |at: usize, length: usize| (2 * at + 1) as f32 / length as f32 - 1.0;
+    let (across, down) = (offset(cell.column(), size.columns()), offset(cell.row(), size.rows()));
+    across * across + across * down + down * down
+}
+
+/// When no move changes the result, the winner should still finish and the loser still block: both play on the
+/// winner's shortest chain, within `carrier` if there is one there.
+fn last_moves<B: Bitboard>(rules: &Hex<B>, position: &Position<B>, winner: Colour, carrier: B) -> B {
+    let (board, stones) = (&rules.board, &position.stones);
+    let (empty, finishing) = (board.empty(stones), board.winning_cells(stones, winner));
+    if !finishing.is_empty() {
+        return finishing;
+    }
+    let chain = |open| shortest_chain(board, stones[winner.index()], open, board.edges[winner.index()]).ok().flatten();
+    let chain = chain(carrier).or_else(|| chain(empty));
+    chain.map_or(empty, |chain| set_of(chain.into_iter().filter(|&cell| has(empty, cell))))
+}

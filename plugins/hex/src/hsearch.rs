@@ -1,0 +1,405 @@
+//! H-search: the virtual connections of one colour.
+//!
+//! Two points (empty cells, groups or edges) have a *full* connection if the colour can join them
+//! moving second, and a *semi* connection if it can moving first, playing only in a set of empty
+//! cells, the *carrier*. An empty end counts as already played. Touching points are fully
+//! connected, and two rules build the rest:
+//!
+//! - AND: full connections on either side of a point, with disjoint carriers, make a full one if
+//!   the point is a group and a semi one if it is empty.
+//! - OR: semi connections whose carriers have no cell in common make a full one.
+//!
+//! Both rules overlook cells that a stone on an end or on the middle point would capture. Every
+//! limit here only loses connections, so what is found is always true.
+
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+
+use arrayvec::ArrayVec;
+use search_core::Budget;
+use search_core::bitboard::Bitboard;
+
+use crate::board::{Board, Stones, cells, has, one};
+use crate::carriers::{Carriers, List};
+use crate::{Colour, patterns, repeated};
+
+/// Past these lengths a list takes only a carrier that avoids a cell which all its others share.
+const FULL_SOFT_LIMIT: usize = 6;
+const SEMI_SOFT_LIMIT: usize = 32;
+const SEMI_LIMIT: usize = 48;
+
+/// What is known between two points.
+#[derive(Clone, Copy, Debug)]
+struct Pair<B> {
+    fulls: List,
+    semis: List,
+    /// The cells in every full carrier, and those in every carrier of either kind.
+    in_fulls: B,
+    in_all: B,
+    awaits_and: bool,
+    awaits_or: bool,
+}
+
+impl<B: Bitboard> Pair<B> {
+    fn unknown() -> Self {
+        let (none, every) = (List::EMPTY, !B::EMPTY);
+        Self { fulls: none, semis: none, in_fulls: every, in_all: every, awaits_and: false, awaits_or: false }
+    }
+}
+
+/// When the search may stop early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Until {
+    /// The edges have a connection of either kind: enough for the side to move.
+    Semi,
+    /// The edges have a full connection.
+    Full,
+}
+
+/// The search and its results. A point is numbered by its cell, a group by its lowest cell, and the
+/// two edges follow the cells; a group that touches an edge is part of that edge.
+#[derive(Clone, Debug)]
+pub(crate) struct HSearch<B> {
+    cells: usize,
+    /// For every two points, their place in `pairs`; place 0 stands for nothing known.
+    places: Vec<u16>,
+    pairs: Vec<Pair<B>>,
+    carriers: Carriers<B>,
+    /// For each point, the cells and groups fully connected to it.
+    partners: Vec<B>,
+    /// For each point, the cell itself if it is empty, and what a stone there captures.
+    itself: Vec<B>,
+    captures: Vec<B>,
+    groups: B,
+    and_queue: VecDeque<[u16; 2]>,
+    or_queue: VecDeque<[u16; 2]>,
+    /// The first move and carrier of the smallest semi connection between the edges.
+    threat: Option<(usize, B)>,
+}
+
+impl<B: Bitboard> HSearch<B> {
+    /// Room for carriers, as an average over the pairs.
+    const CARRIERS_A_PAIR: usize = 24;
+    const PAIR_BYTES: usize = size_of::<Pair<B>>() + 8 + Self::CARRIERS_A_PAIR * size_of::<B>();
+
+    fn fixed_bytes(cells: usize) -> usize {
+        (cells + 2) * (2 * (cells + 2) + 3 * size_of::<B>())
+    }
+
+    /// The memory beyond which the search gains next to nothing.
+    pub(crate) fn ample_bytes(cells: usize) -> usize {
+        Self::fixed_bytes(cells) + (cells + 2) * (cells + 2).min(128) / 2 * Self::PAIR_BYTES
+    }
+
+    /// A search within `bytes`, or none if they cannot even hold the touching points.
+    pub(crate) fn new(cells: usize, bytes: usize) -> Option<Self> {
+        let points = cells + 2;
+        let bytes = bytes.min(Self::ample_bytes(cells));
+        let pair_limit = bytes.checked_sub(Self::fixed_bytes(cells))? / Self::PAIR_BYTES;
+        if pair_limit < points * points.min(8) / 2 {
+            return None;
+        }
+        let mut search = Self {
+            cells,
+            places: repeated(0, points * points)?,
+            pairs: Vec::new(),
+            carriers: Carriers::new(pair_limit * Self::CARRIERS_A_PAIR)?,
+            partners: repeated(B::EMPTY, points)?,
+            itself: repeated(B::EMPTY, points)?,
+            captures: repeated(B::EMPTY, points)?,
+            groups: B::EMPTY,
+            and_queue: VecDeque::new(),
+            or_queue: VecDeque::new(),
+            threat: None,
+        };
+        search.pairs.try_reserve_exact(pair_limit).ok()?;
+        search.and_queue.try_reserve_exact(pair_limit).ok()?;
+        search.or_queue.try_reserve_exact(pair_limit).ok()?;
+        Some(search)
+    }
+
+    /// Finds the connections of `colour` in a position that it has not yet won.
+    pub(crate) fn run(
+        &mut self,
+        board: &Board<B>,
+        stones: &Stones<B>,
+        colour: Colour,
+        until: Until,
+        budget: &Budget<'_>,
+    ) {
+        let mut meter = budget.start();
+        self.start(board, stones, colour);
+        loop {
+            let edges = self.between_edges();
+            let done = match until {
+                Until::Semi => edges.fulls.len() + edges.semis.len() > 0,
+                Until::Full => edges.fulls.len() > 0,
+            };
+            if done || meter.tick().is_err() {
+                return;
+            } else if let Some([x, y]) = self.and_queue.pop_front() {
+                self.chain_new(x.into(), y.into());
+            } else if let Some([x, y]) = self.or_queue.pop_front() {
+                self.merge(x.into(), y.into());
+            } else {
+                return;
+            }
+        }
+    }
+
+    pub(crate) fn edge(&self, end: usize) -> usize {
+        self.cells + end
+    }
+
+    /// The empty cells and groups fully connected to `point`.
+    pub(crate) fn partners(&self, point: usize) -> B {
+        self.partners[point]
+    }
+
+    /// The lowest cell of each group that touches no edge.
+    pub(crate) fn groups(&self) -> B {
+        self.groups
+    }
+
+    /// The smallest carrier of a full connection between the edges.
+    pub(crate) fn win(&self) -> Option<B> {
+        self.carriers.get(self.between_edges().fulls).iter().copied().min_by_key(|set| set.count())
+    }
+
+    /// The first move and carrier of the smallest semi connection between the edges.
+    pub(crate) fn threat(&self) -> Option<(usize, B)> {
+        self.threat
+    }
+
+    /// The cells in every connection between the edges. The opponent loses by playing elsewhere.
+    pub(crate) fn mustplay(&self) -> B {
+        if self.win().is_some() { B::EMPTY } else { self.between_edges().in_all }
+    }
+
+    fn between_edges(&self) -> &Pair<B> {
+        &self.pairs[self.place(self.edge(0), self.edge(1))]
+    }
+
+    #[inline(always)]
+    fn place(&self, x: usize, y: usize) -> usize {
+        self.places[x * (self.cells + 2) + y].into()
+    }
+
+    #[inline]
+    fn make_place(&mut self, x: usize, y: usize) -> Option<usize> {
+        let place = self.pairs.len();
+        if place == self.pairs.capacity() {
+            return None;
+        }
+        self.pairs.push(Pair::unknown());
+        self.places[x * (self.cells + 2) + y] = place as u16;
+        self.places[y * (self.cells + 2) + x] = place as u16;
+        Some(place)
+    }
+
+    fn start(&mut self, board: &Board<B>, stones: &Stones<B>, colour: Colour) {
+        self.places.fill(0);
+        self.pairs.clear();
+        self.pairs.push(Pair::unknown());
+        self.make_place(self.edge(0), self.edge(1));
+        self.carriers.clear();
+        for sets in [&mut self.partners, &mut self.itself, &mut self.captures] {
+            sets.fill(B::EMPTY);
+        }
+        self.and_queue.clear();
+        self.or_queue.clear();
+        (self.groups, self.threat) = (B::EMPTY, None);
+
+        let empty = board.empty(stones);
+        let mut inland = stones[colour.index()];
+        for (end, edge) in board.edges[colour.index()].into_iter().enumerate() {
+            let attached = board.flood(edge, inland);
+            inland ^= attached;
+            self.touch(self.edge(end), (edge | board.spread(attached)) & empty);
+        }
+        for group in board.groups(inland) {
+            let Some(point) = cells(group).next() else { continue };
+            self.groups |= one(point);
+            self.touch(point, board.spread(group) & empty);
+        }
+        for cell in cells(empty) {
+            self.itself[cell] = one(cell);
+            self.captures[cell] = patterns::captured_with(board, stones, colour, one(cell));
+            self.touch(cell, board.spread(one(cell)) & empty & !one::<B>(cell));
+        }
+    }
+
+    fn touch(&mut self, point: usize, neighbours: B) {
+        for neighbour in cells(neighbours) {
+            self.add_full(point, neighbour, B::EMPTY);
+        }
+    }
+
+    /// Applies the AND rule to the full connections between `x` and `y` that have not had it.
+    fn chain_new(&mut self, x: usize, y: usize) {
+        let place = self.place(x, y);
+        while usize::from(self.pairs[place].fulls.used) < self.pairs[place].fulls.len() {
+            let fulls = self.pairs[place].fulls;
+            let carrier = self.carriers.at(fulls, fulls.used.into());
+            self.pairs[place].fulls.used += 1;
+            for (end, middle) in [(x, y), (y, x)] {
+                if middle < self.cells {
+                    for far in cells(self.partners[middle] & !carrier) {
+                        self.chain(end, middle, far, carrier);
+                    }
+                    self.chain(end, middle, self.edge(0), carrier);
+                    self.chain(end, middle, self.edge(1), carrier);
+                }
+            }
+        }
+        self.pairs[place].awaits_and = false;
+    }
+
+    /// Chains `first`, from `end` to `middle`, to each used connection from `middle` to `far`.
+    #[inline(always)]
+    fn chain(&mut self, end: usize, middle: usize, far: usize, first: B) {
+        let onward = &self.pairs[self.place(middle, far)];
+        let seconds = onward.fulls;
+        let ends = self.itself[end] | self.itself[far];
+        let captures = [self.captures[middle], self.captures[end], self.captures[far]];
+        let barred = (first & !(captures[0] | captures[1] | captures[2])) | self.itself[end];
+        if far == end || onward.in_fulls.meets(barred) {
+            return;
+        }
+        for index in 0..seconds.used.into() {
+            let second = self.carriers.at(seconds, index);
+            if second.meets(barred) {
+                continue;
+            }
+            let mut carrier = first | second;
+            let mut shared = first & second;
+            if !shared.is_empty() {
+                for captured in captures {
+                    if shared.meets(captured) {
+                        carrier |= captured & !ends;
+                        shared &= !captured;
+                    }
+                }
+            }
+            if has(self.groups, middle) {
+                self.add_full(end, far, carrier);
+            } else {
+                self.add_semi(end, far, middle, carrier | one(middle));
+            }
+        }
+    }
+
+    #[inline]
+    fn add_full(&mut self, x: usize, y: usize, carrier: B) {
+        let place = self.place(x, y);
+        let known = &self.pairs[place];
+        if carrier.covers(known.in_fulls) {
+            let fulls = self.carriers.get(known.fulls);
+            let improves = || fulls.iter().any(|&full| full.covers(carrier));
+            if fulls.iter().any(|&full| carrier.covers(full)) || (fulls.len() >= FULL_SOFT_LIMIT && !improves()) {
+                return;
+            }
+        }
+        let Some(place) = (if place == 0 { self.make_place(x, y) } else { Some(place) }) else {
+            return;
+        };
+        let pair = &mut self.pairs[place];
+        self.carriers.drop_supersets(&mut pair.fulls, carrier);
+        if !self.carriers.push(&mut pair.fulls, carrier) {
+            return;
+        }
+        self.carriers.drop_supersets(&mut pair.semis, carrier);
+        pair.in_fulls &= carrier;
+        pair.in_all &= carrier;
+        if !core::mem::replace(&mut pair.awaits_and, true) {
+            self.and_queue.push_back([x as u16, y as u16]);
+        }
+        for (point, partner) in [(x, y), (y, x)] {
+            if partner < self.cells {
+                self.partners[point] |= one(partner);
+            }
+        }
+    }
+
+    #[inline]
+    fn add_semi(&mut self, x: usize, y: usize, key: usize, carrier: B) {
+        let place = self.place(x, y);
+        let known = &self.pairs[place];
+        // A carrier that avoids a cell common to all the others can hold none of them.
+        if carrier.covers(known.in_all) {
+            let holds = |list| self.carriers.get(list).iter().any(|&set| carrier.covers(set));
+            if known.semis.len() >= SEMI_SOFT_LIMIT || holds(known.fulls) || holds(known.semis) {
+                return;
+            }
+        }
+        let Some(place) = (if place == 0 { self.make_place(x, y) } else { Some(place) }) else {
+            return;
+        };
+        let pair = &mut self.pairs[place];
+        self.carriers.drop_supersets(&mut pair.semis, carrier);
+        if pair.semis.len() == SEMI_LIMIT || !self.carriers.push(&mut pair.semis, carrier) {
+            return;
+        }
+        pair.in_all &= carrier;
+        let captured = self.captures[x] | self.captures[y];
+        if captured.covers(pair.in_all) && !core::mem::replace(&mut pair.awaits_or, true) {
+            self.or_queue.push_back([x as u16, y as u16]);
+        }
+        if x.min(y) >= self.cells && self.threat.is_none_or(|(_, set)| carrier.count() < set.count()) {
+            self.threat = Some((key, carrier));
+        }
+    }
+
+    /// The OR rule: finds a full connection, then one without each cell that all so far share.
+    fn merge(&mut self, x: usize, y: usize) {
+        let place = self.place(x, y);
+        self.pairs[place].awaits_or = false;
+        let ends = self.itself[x] | self.itself[y];
+        let captures = [self.captures[x] & !ends, self.captures[y] & !ends];
+        let mut semis: ArrayVec<B, SEMI_LIMIT> = self.carriers.get(self.pairs[place].semis).iter().copied().collect();
+        semis.sort_unstable_by_key(|semi| semi.count());
+        if self.pairs[place].fulls.len() == 0 {
+            match union(&semis, B::EMPTY, captures) {
+                Some(carrier) => self.add_full(x, y, carrier),
+                None => return,
+            }
+        }
+        if self.pairs[place].fulls.len() == 0 {
+            return;
+        }
+        for cell in cells(self.pairs[place].in_fulls) {
+            if has(self.pairs[place].in_fulls, cell)
+                && let Some(carrier) = union(&semis, one(cell), captures)
+            {
+                self.add_full(x, y, carrier);
+            }
+        }
+    }
+}
+
+/// A small union of `semis`, smallest first, that avoids `without` and whose parts have no cell in
+/// common but captured ones.
+#[inline]
+fn union<B: Bitboard>(semis: &[B], without: B, captures: [B; 2]) -> Option<B> {
+    let captures = captures.map(|set| if set.meets(without) { B::EMPTY } else { set });
+    let captured = captures[0] | captures[1];
+    let usable = || semis.iter().copied().filter(|&semi| !semi.meets(without));
+    if !captured.covers(usable().fold(!B::EMPTY, |common, semi| common & semi)) {
+        return None;
+    }
+    let first = usable().next()?;
+    let (mut carrier, mut common) = (first, first);
+    while !captured.covers(common) {
+        let open = common & !captured;
+        let next = usable()
+            .filter(|&semi| !semi.covers(open))
+            .min_by_key(|&semi| (semi & !carrier).count() + (semi & open).count())?;
+        (carrier, common) = (carrier | next, common & next);
+    }
+    for set in captures {
+        if common.meets(set) {
+            (carrier, common) = (carrier | set, common & !set);
+        }
+    }
+    Some(carrier)
+}

@@ -1,0 +1,201 @@
+//! Dead, captured, vulnerable and dominated cells, from each colour's graph of empty cells.
+//!
+//! In a colour's graph two empty cells are linked if they touch each other, the same group of that
+//! colour, or the same edge. A cell whose links are all linked to each other is on no shortest
+//! chain however the board fills, so it is dead: its colour cannot change the winner. The rest
+//! follows from asking which single stones would kill a cell.
+
+use alloc::vec::Vec;
+
+use search_core::bitboard::Bitboard;
+
+use crate::Colour;
+use crate::board::{Board, Stones, cells, has, one, set_of};
+use crate::patterns;
+
+/// One colour's graph of the empty cells.
+#[derive(Clone, Debug)]
+struct Links<B> {
+    /// Each empty cell's links, and the cell itself.
+    near: Vec<B>,
+    /// The empty cells linked to each edge.
+    ends: [B; 2],
+}
+
+impl<B: Bitboard> Links<B> {
+    fn build(&mut self, board: &Board<B>, stones: &Stones<B>, colour: Colour) {
+        let empty = board.empty(stones);
+        let edges = board.edges[colour.index()];
+        for cell in cells(empty) {
+            self.near[cell] = board.spread(one(cell)) & empty;
+        }
+        self.ends = edges.map(|edge| edge & empty);
+        for group in board.groups(stones[colour.index()]) {
+            let around = board.spread(group) & empty;
+            match edges.iter().position(|&edge| edge.meets(group)) {
+                Some(end) => self.ends[end] |= around,
+                None => self.link(around),
+            }
+        }
+        self.link(self.ends[0]);
+        self.link(self.ends[1]);
+    }
+
+    fn link(&mut self, set: B) {
+        for cell in cells(set) {
+            self.near[cell] |= set;
+        }
+    }
+
+    /// The cells that are linked to everything that `cell` is linked to, itself among them. A
+    /// stone of this colour on any of the others kills it.
+    fn dominators(&self, cell: usize) -> B {
+        let mut covers = self.near[cell];
+        let mut rest = covers;
+        for end in self.ends {
+            if has(end, cell) {
+                covers &= end;
+                rest &= !end;
+            }
+        }
+        cells(rest).fold(covers, |covers, link| covers & self.near[link])
+    }
+
+    /// The cells where a stone of the other colour kills `cell`.
+    fn cuts(&self, cell: usize) -> B {
+        let near = self.near[cell];
+        let mut ends = self.ends.into_iter().filter(|&end| has(end, cell));
+        if let Some(end) = ends.next() {
+            let outward = near & !end;
+            return if outward.count() == 1 && ends.next().is_none() { outward } else { B::EMPTY };
+        }
+        // The stone must be one of every two links that are not linked to each other.
+        let mut cuts = near ^ one(cell);
+        for link in cells(near) {
+            let apart = near & !self.near[link];
+            if !apart.is_empty() {
+                cuts &= if apart.count() == 1 { apart | one(link) } else { one(link) };
+                if cuts.is_empty() {
+                    break;
+                }
+            }
+        }
+        cuts
+    }
+}
+
+/// A position with its dead and captured cells filled, which has the same winner whoever moves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Filled<B> {
+    pub(crate) stones: Stones<B>,
+    /// The cells that were filled because they were dead.
+    pub(crate) dead: B,
+    /// The colour whose edges the filled position joins.
+    pub(crate) winner: Option<Colour>,
+}
+
+/// Working memory for finding inferior cells.
+#[derive(Clone, Debug)]
+pub(crate) struct Inferior<B> {
+    links: [Links<B>; 2],
+    /// For each colour and empty cell, where a stone of that colour kills the cell.
+    killers: [Vec<B>; 2],
+}
+
+impl<B: Bitboard> Inferior<B> {
+    pub(crate) fn bytes(cells: usize) -> usize {
+        4 * cells * size_of::<B>()
+    }
+
+    pub(crate) fn new(cells: usize) -> Option<Self> {
+        let sets = || crate::repeated(B::EMPTY, cells);
+        let links = || Some(Links { near: sets()?, ends: [B::EMPTY; 2] });
+        Some(Self { links: [links()?, links()?], killers: [sets()?, sets()?] })
+    }
+
+    /// Fills dead and captured cells until none is left or a colour has won.
+    pub(crate) fn fill(&mut self, board: &Board<B>, mut stones: Stones<B>) -> Filled<B> {
+        let mut dead = B::EMPTY;
+        loop {
+            stones = patterns::filled(board, stones);
+            let winner = board.winner(&stones);
+            let before = stones;
+            if winner.is_none() {
+                dead |= self.fill_once(board, &mut stones);
+            }
+            if stones == before {
+                return Filled { stones, dead, winner };
+            }
+        }
+    }
+
+    /// Returns the dead cells among those it fills. A dead cell stays dead whatever is added, so
+    /// one look at the graphs justifies all of them.
+    fn fill_once(&mut self, board: &Board<B>, stones: &mut Stones<B>) -> B {
+        let empty = board.empty(stones);
+        for colour in Colour::BOTH {
+            self.links[colour.index()].build(board, stones, colour);
+        }
+        let mut dead = B::EMPTY;
+        for cell in cells(empty) {
+            for own in 0..2 {
+                let links = &self.links[own];
+                let covers = links.dominators(cell);
+                let wins = has(links.ends[0] & links.ends[1], cell);
+                if covers == links.near[cell] && !wins && !has(dead, cell) {
+                    // As the other colour's stone it leaves this graph smaller and no better linked.
+                    dead |= one(cell);
+                    stones[1 - own] |= one(cell);
+                }
+                self.killers[own][cell] = (covers ^ one(cell)) | self.links[1 - own].cuts(cell);
+            }
+        }
+        let mut open = empty & !dead;
+        for (killers, stones) in self.killers.iter().zip(stones) {
+            for cell in cells(open) {
+                let mut mates = cells(killers[cell] & open);
+                if let Some(mate) = mates.find(|&mate| has(killers[mate] & open, cell)) {
+                    let pair = one::<B>(cell) | one(mate);
+                    *stones |= pair;
+                    open &= !pair;
+                }
+            }
+        }
+        dead
+    }
+
+    /// The moves of `wanted` that `mover` need try in the undecided position that [`Self::fill`]
+    /// last returned. If every winning move is in `wanted` and there is one, one is kept.
+    pub(crate) fn worth_trying(&self, board: &Board<B>, stones: &Stones<B>, mover: Colour, wanted: B) -> B {
+        let mut kept = self.invulnerable(wanted, mover);
+        for cell in cells(kept) {
+            if self.killers[mover.index()][cell].meets(kept) {
+                kept ^= one(cell);
+            }
+        }
+        // A move that captures a cell is at least as good as a move on that cell.
+        for cell in cells(kept) {
+            if !has(kept, cell) {
+                continue;
+            }
+            let mut gained = one(cell);
+            loop {
+                let captured = patterns::captured_with(board, stones, mover, gained);
+                if gained.covers(captured) {
+                    break;
+                }
+                gained |= captured;
+            }
+            kept = (kept & !gained) | one(cell);
+        }
+        kept
+    }
+
+    /// The cells of `wanted` where no reply kills a stone of `mover`. A player who can win can do
+    /// so with such a move: after the killing reply it faces the same position with two more
+    /// stones against it, and what wins there wins here.
+    pub(crate) fn invulnerable(&self, wanted: B, mover: Colour) -> B {
+        let replies = &self.killers[mover.other().index()];
+        set_of(cells(wanted).filter(|&cell| replies[cell].is_empty()))
+    }
+}

@@ -1,0 +1,91 @@
+//! A colour's connections as an electrical circuit: cells that carry much current matter.
+
+use alloc::vec::Vec;
+
+use search_core::bitboard::Bitboard;
+
+use crate::board::{cells, has};
+use crate::hsearch::HSearch;
+use crate::repeated;
+
+/// A trickle from every point to the second edge, so that a cut-off point has a voltage too.
+const LEAK: f32 = 1e-4;
+
+/// Working memory for solving the circuit.
+#[derive(Clone, Debug)]
+pub(crate) struct Circuit {
+    /// The upper triangle of the conductance matrix, in rows as long as there are points.
+    matrix: Vec<f32>,
+    voltages: Vec<f32>,
+    /// Each cell's row.
+    rows: Vec<u16>,
+}
+
+impl Circuit {
+    pub(crate) fn bytes(cells: usize) -> usize {
+        cells * (4 * cells + 6)
+    }
+
+    pub(crate) fn new(cells: usize) -> Option<Self> {
+        Some(Self { matrix: repeated(0.0, cells * cells)?, voltages: repeated(0.0, cells)?, rows: repeated(0, cells)? })
+    }
+
+    /// Adds to `flow` the share of the current between the edges that each empty cell carries,
+    /// with a wire for every full connection. Returns the whole current.
+    pub(crate) fn add_flow<B: Bitboard>(&mut self, links: &HSearch<B>, empty: B, flow: &mut [f32]) -> f32 {
+        let points = empty | links.groups();
+        let count = points.count() as usize;
+        let ends = [0, 1].map(|end| links.partners(links.edge(end)));
+        let stone = |point| if has(empty, point) { 1.0 } else { 2.0 };
+        let to_edge = |point, end: usize| if has(ends[end], point) { 2.0 * stone(point) } else { 0.0 };
+        for (row, point) in cells(points).enumerate() {
+            self.rows[point] = row as u16;
+        }
+        self.matrix[..count * count].fill(0.0);
+        for (row, point) in cells(points).enumerate() {
+            let line = &mut self.matrix[row * count..][..count];
+            let mut total = to_edge(point, 0) + to_edge(point, 1) + LEAK;
+            for partner in cells(links.partners(point)) {
+                let wire = stone(point) * stone(partner);
+                line[usize::from(self.rows[partner])] = -wire;
+                total += wire;
+            }
+            line[row] = total;
+            self.voltages[row] = to_edge(point, 0);
+        }
+        self.solve(count);
+
+        let voltage = |point: usize| self.voltages[usize::from(self.rows[point])];
+        let current: f32 = cells(ends[0]).map(|point| to_edge(point, 0) * (1.0 - voltage(point))).sum();
+        for cell in cells(empty) {
+            let here = voltage(cell);
+            let wires = cells(links.partners(cell)).map(|to| stone(to) * (voltage(to) - here).abs());
+            let through = wires.sum::<f32>() + to_edge(cell, 0) * (1.0 - here) + to_edge(cell, 1) * here;
+            flow[cell] += through / (2.0 * current.max(LEAK));
+        }
+        current
+    }
+
+    /// Gaussian elimination. The matrix is symmetric and diagonally dominant, so it needs no
+    /// pivoting and only its upper triangle.
+    fn solve(&mut self, count: usize) {
+        for pivot in 0..count {
+            let (above, below) = self.matrix[..count * count].split_at_mut((pivot + 1) * count);
+            let line = &above[pivot * count..];
+            for (row, target) in (pivot + 1..).zip(below.chunks_exact_mut(count)) {
+                if line[row] != 0.0 {
+                    let factor = line[row] / line[pivot];
+                    for (entry, &source) in target[row..].iter_mut().zip(&line[row..]) {
+                        *entry -= factor * source;
+                    }
+                    self.voltages[row] -= factor * self.voltages[pivot];
+                }
+            }
+        }
+        for row in (0..count).rev() {
+            let line = &self.matrix[row * count..][..count];
+            let known: f32 = (row + 1..count).map(|column| line[column] * self.voltages[column]).sum();
+            self.voltages[row] = (self.voltages[row] - known) / line[row];
+        }
+    }
+}

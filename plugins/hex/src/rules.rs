@@ -1,0 +1,224 @@
+//! The rules, on bitboards.
+
+use core::ops::ControlFlow;
+
+use search_core::bitboard::{Bitboard, Wide};
+use search_core::{Player, Rules, SmallVec};
+
+use crate::board::{Board, Stones, cells, has, one};
+use crate::{Cell, Colour, HexError, Move, Size};
+
+/// The bitboard that holds every size. `u64` holds up to 8x8 and `u128` up to 11x11, and both are quicker.
+pub type AnyBoard = Wide<6>;
+
+/// The rules for one board, with or without the swap rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hex<B = AnyBoard> {
+    pub(crate) board: Board<B>,
+    swap: bool,
+}
+
+/// The stones and the side to move. It means something only to the [`Hex`] that made it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position<B = AnyBoard> {
+    pub(crate) stones: Stones<B>,
+    /// The stones joined to their colour's first edge. A move extends this or costs nothing more, and wins when it
+    /// reaches the second edge.
+    rooted: B,
+    mover: Colour,
+    winner: Option<Colour>,
+    /// Whether the swap rule applies and White has not yet moved.
+    pub(crate) swap_pending: bool,
+}
+
+impl<B: Bitboard> Position<B> {
+    /// The side to move, or the loser of a finished game.
+    #[inline]
+    pub fn mover(&self) -> Colour {
+        self.mover
+    }
+
+    /// The colour that has joined its edges.
+    #[inline]
+    pub fn winner(&self) -> Option<Colour> {
+        self.winner
+    }
+
+    /// Whether the side to move may swap.
+    #[inline]
+    pub fn can_swap(&self) -> bool {
+        self.swap_pending && self.mover == Colour::White && self.winner.is_none()
+    }
+
+    /// The same position for the same rules on [another bitboard type](Hex::resized).
+    pub fn resized<C: Bitboard>(&self) -> Position<C> {
+        let Self { stones, rooted, mover, winner, swap_pending } = *self;
+        Position { stones: stones.map(B::resize), rooted: rooted.resize(), mover, winner, swap_pending }
+    }
+}
+
+impl Hex {
+    /// Hex on a board of any size, without the swap rule.
+    pub fn new(size: Size) -> Self {
+        Self::fitting(size).expect("384 bits hold 19x19")
+    }
+}
+
+impl<B: Bitboard> Hex<B> {
+    /// Hex on a bitboard type of the caller's choice, without the swap rule.
+    ///
+    /// # Errors
+    /// If the type has fewer bits than the board has cells.
+    pub fn fitting(size: Size) -> Result<Self, HexError> {
+        Ok(Self { board: Board::new(size).ok_or(HexError::TooFewBits(size))?, swap: false })
+    }
+
+    /// Turns the swap rule on or off.
+    ///
+    /// # Errors
+    /// If it is turned on and the board is not square.
+    pub fn with_swap(self, swap: bool) -> Result<Self, HexError> {
+        if swap && !self.size().is_square() { Err(HexError::NotSquare(self.size())) } else { Ok(Self { swap, ..self }) }
+    }
+
+    /// The same rules on another bitboard type.
+    ///
+    /// # Errors
+    /// If the type has fewer bits than the board has cells.
+    pub fn resized<C: Bitboard>(&self) -> Result<Hex<C>, HexError> {
+        Hex::fitting(self.size())?.with_swap(self.swap)
+    }
+
+    /// The board's size.
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.board.size
+    }
+
+    /// Whether the swap rule applies.
+    pub fn has_swap(&self) -> bool {
+        self.swap
+    }
+
+    /// The stone on `cell`; none if it is empty or off the board.
+    pub fn stone(&self, position: &Position<B>, cell: Cell) -> Option<Colour> {
+        let index = self.size().checked_index(cell).ok()?;
+        Colour::BOTH.into_iter().find(|colour| has(position.stones[colour.index()], index))
+    }
+
+    /// The cells of a colour's stones, row by row.
+    pub fn stones(&self, position: &Position<B>, colour: Colour) -> impl Iterator<Item = Cell> + use<B> {
+        self.cells_of(position.stones[colour.index()])
+    }
+
+    /// A position with any stones at all, in which no swap is to come.
+    ///
+    /// # Errors
+    /// If a cell is off the board or given twice.
+    pub fn set_up(
+        &self,
+        stones: impl IntoIterator<Item = (Cell, Colour)>,
+        mover: Colour,
+    ) -> Result<Position<B>, HexError> {
+        let mut sets = [B::EMPTY; 2];
+        for (cell, colour) in stones {
+            sets[colour.index()] |= self.vacant(&sets, cell)?;
+        }
+        Ok(self.position(sets, mover))
+    }
+
+    /// The set of `cell` alone, if it is free.
+    pub(crate) fn vacant(&self, stones: &Stones<B>, cell: Cell) -> Result<B, HexError> {
+        let set: B = one(self.size().checked_index(cell)?);
+        if self.board.empty(stones).meets(set) { Ok(set) } else { Err(HexError::Occupied(cell)) }
+    }
+
+    pub(crate) fn position(&self, stones: Stones<B>, mover: Colour) -> Position<B> {
+        let [black, white] = [0, 1].map(|side| self.board.flood(self.board.edges[side][0], stones[side]));
+        let winner = self.board.winner(&stones);
+        let mover = winner.map_or(mover, Colour::other);
+        Position { stones, rooted: black | white, mover, winner, swap_pending: false }
+    }
+
+    pub(crate) fn cells_of(&self, set: B) -> impl Iterator<Item = Cell> + use<B> {
+        let size = self.size();
+        cells(set).map(move |index| size.cell(index))
+    }
+
+    /// The stones mirrored and with their colours exchanged. The board is square.
+    pub(crate) fn swapped(&self, stones: &Stones<B>) -> Stones<B> {
+        let mirrored = |set| crate::board::set_of(self.cells_of(set).map(|cell| self.size().index(cell.mirrored())));
+        [mirrored(stones[1]), mirrored(stones[0])]
+    }
+}
+
+impl<B: Bitboard> Rules for Hex<B> {
+    type State = Position<B>;
+    type Move = Move;
+    // A list for 19x19 would take kilobytes of a small target's stack, so boards past 64 cells spill to the heap.
+    type List<T> = SmallVec<[T; 64]>;
+
+    fn start(&self) -> Position<B> {
+        Position { swap_pending: self.swap, ..self.position([B::EMPTY; 2], Colour::Black) }
+    }
+
+    #[inline]
+    fn turn(&self, position: &Position<B>) -> Option<Player> {
+        position.winner.is_none().then_some(position.mover.player())
+    }
+
+    #[inline]
+    fn each_move(&self, position: &Position<B>, mut visit: impl FnMut(Move) -> ControlFlow<()>) -> ControlFlow<()> {
+        if position.winner.is_none() {
+            self.cells_of(self.board.empty(&position.stones)).map(Move::Place).try_for_each(&mut visit)?;
+        }
+        if position.can_swap() { visit(Move::Swap) } else { ControlFlow::Continue(()) }
+    }
+
+    #[inline]
+    fn play(&self, position: &mut Position<B>, mv: Move) {
+        let Move::Place(cell) = mv else {
+            *position = self.position(self.swapped(&position.stones), Colour::Black);
+            return;
+        };
+        let (mover, stone) = (position.mover, one::<B>(self.size().index(cell)));
+        let own = position.stones[mover.index()] | stone;
+        let [first, second] = self.board.edges[mover.index()];
+        if first.meets(stone) || self.board.spread(stone).meets(position.rooted & own) {
+            let joined = self.board.flood(stone, own & !position.rooted);
+            position.rooted |= joined;
+            position.winner = joined.meets(second).then_some(mover);
+        }
+        position.stones[mover.index()] = own;
+        position.mover = mover.other();
+        position.swap_pending &= mover == Colour::Black;
+    }
+
+    #[inline]
+    fn payoff(&self, position: &Position<B>, who: Player) -> i32 {
+        position.winner.map_or(0, |winner| if winner.player() == who { 1 } else { -1 })
+    }
+
+    #[inline]
+    fn count_moves(&self, position: &Position<B>) -> usize {
+        let empty = if position.winner.is_none() { self.board.empty(&position.stones).count() } else { 0 };
+        empty as usize + usize::from(position.can_swap())
+    }
+
+    #[inline]
+    fn is_legal(&self, position: &Position<B>, mv: Move) -> bool {
+        match mv {
+            Move::Place(cell) => position.winner.is_none() && self.vacant(&position.stones, cell).is_ok(),
+            Move::Swap => position.can_swap(),
+        }
+    }
+
+    /// A cell's number is `row * columns + column`, and the swap's is the number of cells.
+    #[inline]
+    fn move_number(&self, mv: Move) -> Option<u32> {
+        Some(match mv {
+            Move::Place(cell) => self.size().index(cell),
+            Move::Swap => self.size().cells(),
+        } as u32)
+    }
+}

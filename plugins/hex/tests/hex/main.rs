@@ -1,0 +1,8 @@
+//! The tests share one program, so that the searches are compiled once.
+
+mod analysis;
+mod common;
+mod knowledge;
+mod player;
+mod rules;
+mod sgf;

@@ -1,0 +1,38 @@
+//! The searches keep within the memory that they are given, however long they run.
+
+use std::alloc::System;
+
+use cap::Cap;
+use search_core::solve::{Aim, Solve};
+use search_core::{Budget, Notation};
+use search_core_hex::{Hex, Size};
+
+#[global_allocator]
+static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
+
+/// What the searches allocate beside their tables, for the current line and the widest position.
+const SLACK: usize = 64 << 10;
+
+/// One test, since the allocator counts for the whole process.
+#[test]
+fn the_player_and_the_solver_stay_within_their_memory() {
+    let hex = Hex::new(Size::square(19).unwrap());
+    let position = hex.parse_position("j10 k8").unwrap();
+    for memory in [200_000, 16 << 20] {
+        ALLOCATOR.set_limit(ALLOCATOR.allocated() + memory + SLACK).unwrap();
+        let mut player = hex.player(memory).unwrap();
+        // Expanding at once fills the pool many times over.
+        (player.tuning_mut().expand_after, player.tuning_mut().stops_early) = (1, false);
+        let decision = player.search(&position, &Budget::unlimited().nodes(20_000));
+        drop(player);
+        ALLOCATOR.set_limit(usize::MAX).unwrap();
+        assert_eq!(decision.simulations, 20_000);
+    }
+
+    let hex = Hex::<u64>::fitting(Size::square(7).unwrap()).unwrap();
+    let position = hex.parse_position("a1").unwrap();
+    ALLOCATOR.set_limit(ALLOCATOR.allocated() + 400_000 + SLACK).unwrap();
+    let solution = hex.solver(400_000).unwrap().solve(&position, Aim::Outcome, &Budget::unlimited());
+    ALLOCATOR.set_limit(usize::MAX).unwrap();
+    assert_eq!(solution.payoff(), Some(1));
+}
