@@ -15,8 +15,8 @@ pub fn best_reward<O: Objective<Torus>>(torus: Torus, objective: &O, start: Poin
 
 /// [`best_reward`], skipping routes that cannot catch up, which brings 12 rounds within reach.
 ///
-/// It is right for an objective whose memory never raises a reward nor allows a step, as
-/// [`Harvest`](crate::objective::Harvest)'s does not.
+/// It is right if what a route remembers from before its last move never raises a reward nor allows a
+/// step, as is so for [`Harvest`](crate::objective::Harvest).
 pub fn best_reward_pruned<O: Objective<Torus>>(torus: Torus, objective: &O, start: Point, rounds: Time) -> Option<f64> {
     let mut search = Search { torus, objective, rounds, ceilings: Vec::new(), best: None };
     search.ceilings = vec![vec![0.0; torus.area()]; rounds as usize + 1];
@@ -52,19 +52,24 @@ impl<O: Objective<Torus>> Search<'_, O> {
             self.best = Some(self.best.map_or(total, |best| best.max(total)));
             return;
         }
-        let ceiling = self.ceilings.get(time as usize).map_or(f64::INFINITY, |cells| cells[self.torus.index(at)]);
-        // The margin covers the objective's own rounding.
-        if total + ceiling + 0.01 < self.best.unwrap_or(f64::MIN) {
-            return;
-        }
         for direction in [None].into_iter().chain(Direction::ALL.map(Some)) {
             let leg = self.leg(at, direction, time);
             if let Some(reward) = self.objective.reward(memory, &leg) {
+                if direction.is_some() && self.is_hopeless(leg.to, time + 1, total + reward) {
+                    continue;
+                }
                 let mut memory = memory.clone();
                 self.objective.remember(&mut memory, &leg);
                 self.extend(leg.to, time + 1, &memory, total + reward);
             }
         }
+    }
+
+    /// Whether a route that has just moved to `at` cannot beat the best so far.
+    fn is_hopeless(&self, at: Point, time: Time, total: f64) -> bool {
+        let ceiling = self.ceilings.get(time as usize).map_or(f64::INFINITY, |cells| cells[self.torus.index(at)]);
+        // The margin covers the objective's own rounding.
+        total + ceiling + 0.01 < self.best.unwrap_or(f64::MIN)
     }
 
     /// The best of staying on `cell` for some rounds from `start`, and then moving on.

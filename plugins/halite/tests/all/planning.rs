@@ -41,6 +41,19 @@ fn a_wide_planner_finds_the_optimum_of_a_mix() {
 }
 
 #[test]
+fn pruning_is_sound_beside_a_cell_that_starts_above_the_cap() {
+    let game = game(1, |_| {});
+    let state = game.setup().ship(A, at(3, 3), 0.0).cell(at(3, 3), 900.0).cell(at(4, 3), 1400.0).build().unwrap();
+    let (torus, harvest) = (game.torus(), Harvest::new(&game, &state));
+    for rounds in 1..=7 {
+        assert_eq!(
+            best_reward_pruned(torus, &harvest, at(3, 3), rounds),
+            best_reward(torus, &harvest, at(3, 3), rounds)
+        );
+    }
+}
+
+#[test]
 fn the_best_harvest_is_within_one_percent_at_horizon_12() {
     let game = game(1, |_| {});
     let share = |seed| {
