@@ -61,7 +61,8 @@ impl Payback {
 /// What a ship that `player` builds now will bring in by the end of the game.
 ///
 /// The board is taken as one stock that grows and is mined. All ships share the yield, which rises
-/// ever more slowly with their number (crowding), and falls as the stock does (depletion).
+/// ever more slowly with their number (crowding), and falls as the stock does (depletion). Earnings
+/// are higher where more of the stock lies nearest the player's own shipyards.
 ///
 /// # Panics
 ///
@@ -71,9 +72,19 @@ pub fn payback(game: &Halite, state: &State, player: Player) -> Payback {
     let displaced = state.fleet(player).ships().len() as f64 / crowd(state, ships);
     Payback {
         cost: game.config().spawn_cost.into(),
-        earnings: lifetime_yield(game, state, ships, &USUAL),
+        earnings: lifetime_yield(game, state, ships, &USUAL) * libm::sqrt(home_advantage(state, player)),
         gain: lifetime_yield(game, state, ships, &STEADY) * (1.0 - displaced),
     }
+}
+
+/// The halite that is nearest the shipyards of `player`, against an even share of the board's.
+fn home_advantage(state: &State, player: Player) -> f64 {
+    let nearest = |is_own: bool| {
+        state.torus().distances(state.yards().filter(|yard| (yard.owner == player) == is_own).map(|yard| yard.at))
+    };
+    let cells = state.cells().iter().zip(nearest(true)).zip(nearest(false));
+    let near: f64 = cells.filter(|((_, own), other)| own <= other).map(|((halite, _), _)| halite).sum();
+    near * state.fleets().len() as f64 / state.cells().iter().sum::<f64>().max(1.0)
 }
 
 /// Each of `ships` gets one part in this many of the most that can be mined.
