@@ -35,6 +35,7 @@ pub struct Config {
     pub max_cell_halite: u32,
     /// The seed of the starting map; none counts as 0. Maps differ from Kaggle's for the same seed.
     #[cfg_attr(feature = "kaggle", serde(deserialize_with = "crate::kaggle::whole_or_null"))]
+    #[cfg_attr(feature = "kaggle", serde(skip_serializing_if = "Option::is_none"))]
     pub random_seed: Option<u64>,
     /// Free seconds for each move: 3. The three time limits are for hosts; the rules keep no clock.
     pub act_timeout: f64,

@@ -66,6 +66,8 @@ fn a_recorded_game_reads_back_with_its_names_and_faults() {
     assert_eq!((read.names(), read.game()), (replay.names(), &game));
     assert_eq!(&read.check().unwrap(), replay.last());
     assert_eq!(replay.last().fleet(B).reward(), None);
+    // The official engine refuses a null seed.
+    assert!(!replay.to_json().contains("randomSeed"));
 }
 
 #[test]
