@@ -104,7 +104,7 @@ impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
     }
 
     /// Limits the memory held at once. Tiers that do not fit are packed, and what still does not fit goes to the
-    /// storage's [overflow](Storage::overflow).
+    /// storage's [overflow](Storage::overflow). What the allocator keeps of freed blocks is not counted.
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: bytes, ..self }

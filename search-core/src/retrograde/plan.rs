@@ -184,7 +184,7 @@ impl<'a> Planner<'a> {
     fn weight(&self, step: Step, form: Form, mail: u64) -> f64 {
         // A smaller bag means more deliveries, until each serves so few rows that most are passed by.
         let deliveries = (self.claim(step.tier(), Form::Whole).whole as f64 / mail.max(1) as f64).clamp(3.0, 200.0);
-        let paging = if form == Form::Packed { 1.5 + deliveries / 6.0 } else { 0.0 };
+        let paging = if form == Form::Packed { 0.8 + deliveries / 7.0 } else { 0.0 };
         match (step, self.content) {
             (Step::Sift(_), _) => 0.3 + paging / 10.0,
             (_, Content::Distances) => 4.0 + 2.0 * paging,

@@ -74,6 +74,7 @@ impl Job {
             let cause = format!("this processor has no {lacking}; expected auto, plain, {}", names.join(", "));
             return Err(Error::at("--kernel", cause));
         }
+        machine::release_freed_memory_promptly();
         let memory = memory.map(|bytes| bytes.0).or_else(machine::free_memory).unwrap_or(u64::MAX);
         Ok(Self { content, instructions, threads: threads.unwrap_or_else(machine::cores), memory })
     }
@@ -179,9 +180,9 @@ impl Job {
     }
 }
 
-/// The time that a word takes with 1 to 5 pieces a side, as a multiple of that with 2. More pieces have more moves and
-/// fit the caches less well. Measured up to 4; the last is extrapolated.
-const GROWTH: [f64; 5] = [1.0, 1.0, 1.0, 1.0, 1.5];
+/// The time that a word takes with 1 to 5 pieces a side, as a multiple of that with 2. More pieces fill the vectors
+/// better, until five no longer fit them. Measured up to 4; the last is a guess.
+const GROWTH: [f64; 5] = [1.0, 1.0, 0.75, 0.7, 1.2];
 
 /// Where a build's files go, and the folder whose disk they take.
 fn storage(out: Option<&Path>) -> (Folder, PathBuf) {

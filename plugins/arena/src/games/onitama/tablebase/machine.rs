@@ -20,3 +20,14 @@ pub(super) fn free_disk(folder: &Path) -> Option<u64> {
 pub(super) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
+
+/// Has large blocks mapped on their own, so that they go back to the system when freed. Left to itself, glibc keeps
+/// those of one tier in its heap while the next is solved, which takes the process past a tight `--memory`.
+#[allow(unsafe_code)]
+pub(super) fn release_freed_memory_promptly() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `mallopt` takes no pointer, and changes only where later blocks come from.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
+    }
+}
