@@ -32,7 +32,7 @@ def a_submission_wins_a_whole_game(arena: Path, folder: Path) -> None:
 
 
 def the_engine_agrees_with_a_saved_match(arena: Path, folder: Path) -> None:
-    rules = ["--size", 9, "--steps", 150, "--move-cost", 0.03, "--spawn-cost", 200]
+    rules = ["--size", 9, "--steps", 150, "--regen-rate", 0.03, "--spawn-cost", 200]
     run(arena, "match", "halite", "bot", "miner", "greedy", "random", "--games", 1, *rules, "--save", folder)
     game = json.loads((folder / "game-0001.json").read_text())
     configuration = make("halite", configuration=game["configuration"], steps=game["steps"]).configuration
