@@ -6,7 +6,7 @@ use criterion::{BatchSize, Criterion, SamplingMode, Throughput, criterion_group,
 use search_core::bitboard::Bitboard;
 use search_core::solve::{Aim, Solve};
 use search_core::{Budget, Notation, Rules};
-use search_core_hex::{AnyBoard, Colour, Hex, HexKnowledge, Size};
+use search_core_hex::{AnyBits, Colour, Hex, HexKnowledge, Size};
 
 const MEMORY: usize = 64 << 20;
 const SIMULATIONS: u64 = 100_000;
@@ -31,7 +31,7 @@ fn simulations(criterion: &mut Criterion) {
         });
     }
     on::<u128>(criterion, 11);
-    on::<AnyBoard>(criterion, 14);
+    on::<AnyBits>(criterion, 14);
 }
 
 fn connections(criterion: &mut Criterion) {

@@ -26,7 +26,7 @@ fn follow<B: Bitboard>(rules: Hex<B>, mut input: Input<'_>) {
         (twin.mover, twin.may_swap) = (mover.player(), false);
     }
     let laws = Laws::of(rules).starting_at(start).zero_sum().notation();
-    laws.model_starting_at(model, twin).check(input.rest(CELLS_TIMES_PLIES / size.cells())).unwrap();
+    laws.model_starting_at(model, twin).check(input.rest(CELLS_TIMES_PLIES / size.area())).unwrap();
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

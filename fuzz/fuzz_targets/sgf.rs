@@ -11,9 +11,9 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         Ok(record) => record,
         Err(error) => return names_a_line(&error, file),
     };
-    assert!(record.to_sgf(Dialect::HexGui).is_some(), "this dialect holds any game");
+    assert!(record.to_sgf(Dialect::HexGui).is_ok(), "this dialect holds any game");
     for dialect in [Dialect::HexGui, Dialect::OldHexGui, Dialect::LittleGolem] {
-        if let Some(written) = record.to_sgf(dialect) {
+        if let Ok(written) = record.to_sgf(dialect) {
             assert_eq!(Record::from_sgf(written.as_bytes()).as_ref(), Ok(&record), "as {dialect:?}: {written}");
         }
     }

@@ -128,6 +128,11 @@ impl<'a> Budget<'a> {
         self.time
     }
 
+    /// The stop flag, and no other limit.
+    pub(crate) fn only_stop_flag(&self) -> Self {
+        Self { stop: self.stop, ..Self::default() }
+    }
+
     /// Tells the progress callback, if there is one, that `nodes` have been visited.
     pub(crate) fn report(&self, nodes: u64) {
         if let Some(report) = self.progress {

@@ -93,6 +93,8 @@ pub mod retrograde;
 pub mod solve;
 pub mod text;
 
+mod allowance;
+mod borrowed;
 mod budget;
 mod cpu;
 mod list;
@@ -123,7 +125,7 @@ pub use budget::SystemClock;
 pub use budget::{Budget, Clock, Meter, Progress, Stop};
 pub use cpu::Cpu;
 pub use list::{Line, List};
-pub use memory::{OutOfMemory, try_vec};
+pub use memory::{OutOfMemory, try_collect, try_vec};
 pub use notation::{Identity, Notation, play_moves, words};
 pub use parse_error::ParseError;
 pub use random::Random;

@@ -36,6 +36,17 @@ pub fn try_vec<T: Clone>(item: T, len: usize) -> Result<Vec<T>, OutOfMemory> {
     filled(len, || item.clone())
 }
 
+/// `collect` that reports a failed allocation, for at most `len` items. Any more are left out.
+///
+/// # Errors
+/// If the allocator refuses.
+pub fn try_collect<T>(len: usize, items: impl IntoIterator<Item = T>) -> Result<Vec<T>, OutOfMemory> {
+    let mut all = Vec::new();
+    all.try_reserve_exact(len)?;
+    items.into_iter().take(len).for_each(|item| all.push(item));
+    Ok(all)
+}
+
 /// `len` items made by `item`, for a table that is read at random.
 pub(crate) fn filled<T>(len: usize, item: impl FnMut() -> T) -> Result<Vec<T>, OutOfMemory> {
     let mut items = Vec::new();

@@ -218,3 +218,22 @@ pub trait Rules {
         look(&mut self.after(state, mv))
     }
 }
+
+/// The move at `place` in the generator's order, found without a list, which might need memory.
+#[inline(always)]
+pub(crate) fn nth_move<R: Rules>(rules: &R, state: &R::State, mut place: u16) -> Option<R::Move> {
+    let mut found = None;
+    let _ = rules.each_move(
+        state,
+        #[inline(always)]
+        |mv| {
+            if place == 0 {
+                found = Some(mv);
+                return ControlFlow::Break(());
+            }
+            place -= 1;
+            ControlFlow::Continue(())
+        },
+    );
+    found
+}

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use arena::{Error, Result};
-use search_core::path::{Cost, Objective, PathFinder, Planner, Schedule, Time, Timed};
+use search_core::path::{Cost, Mix, Objective, PathFinder, Planner, Schedule, Time, Timed};
 use search_core::perft::perft;
 use search_core::{Budget, Notation, Random, Rules};
-use search_core_halite::objective::{Harvest, Hazard, Leg, Mix, Territory};
+use search_core_halite::objective::{Harvest, Hazard, Leg, Territory};
 use search_core_halite::oracle::{Ending, best_harvest};
 use search_core_halite::reference::{Board, PlainHalite, best_reward, best_reward_pruned};
 use search_core_halite::{Config, Direction, Halite, Point, State, Torus};
@@ -20,7 +20,7 @@ const WIDE: usize = 1 << 14;
 pub(crate) struct Options {
     /// The largest board whose metric is checked
     #[arg(long, default_value_t = 21, value_parser = clap::value_parser!(u32).range(2..=40))]
-    size: u32,
+    max_size: u32,
     /// The longest routes that are all tried
     #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u32).range(1..=8))]
     horizon: u32,
@@ -34,9 +34,9 @@ pub(crate) struct Options {
 
 impl Options {
     pub(crate) fn prove(self, report: &mut Report<'_>) -> Result {
-        let pairs = (2..=self.size).filter_map(Torus::new).map(metric).sum::<Result<u64>>()?;
+        let pairs = (2..=self.max_size).filter_map(Torus::new).map(metric).sum::<Result<u64>>()?;
         report.statement(
-            format!("distance and vector are shortest for all {pairs} pairs of cells on sizes 2 to {}", self.size),
+            format!("distance and vector are shortest for all {pairs} pairs of cells on sizes 2 to {}", self.max_size),
             How::Exhaustive,
             "compared with breadth-first search, so the distance is a metric",
         )?;
@@ -47,7 +47,7 @@ impl Options {
             let game = small_game(size, 2, 400)?;
             let state = game.map(random.bits());
             plans += planner(&game, &state, self.horizon)?;
-            paths += dijkstra(&state, self.horizon)?;
+            paths += dijkstra(&game, &state, self.horizon)?;
         }
         report.statement(
             format!(
@@ -126,7 +126,7 @@ fn with_yards(game: &Halite, state: &State) -> Result<State> {
 fn planner(game: &Halite, map: &State, horizon: Time) -> Result<u64> {
     let state = &with_yards(game, map)?;
     let (torus, ship, harvest) = (state.torus(), &state.fleets()[0].ships()[0], Harvest::new(game, state));
-    let mix = Mix::new(harvest.clone().with_clusters(0.1)?, Hazard::new(state, ship)?)
+    let mix = Mix::new(harvest.clone().with_clusters(0.1)?, Hazard::new(game, state, ship)?)
         .and(Territory::by_area(state, ship)?, 3.0);
     let returning = harvest.clone().returning(ship.owner, horizon)?;
     Ok(all_starts(torus, &harvest, horizon)?
@@ -154,8 +154,8 @@ fn all_starts<O: Objective<Torus>>(torus: Torus, objective: &O, horizon: Time) -
     Ok(torus.area() as u64 * u64::from(horizon))
 }
 
-fn dijkstra(map: &State, deadline: Time) -> Result<u64> {
-    let (torus, hazard) = (map.torus(), Hazard::new(map, &map.fleets()[0].ships()[0])?);
+fn dijkstra(game: &Halite, map: &State, deadline: Time) -> Result<u64> {
+    let (torus, hazard) = (map.torus(), Hazard::new(game, map, &map.fleets()[0].ships()[0])?);
     let (timed, mut finder) = (Timed::new(&torus, &hazard, 0..=deadline), PathFinder::dense());
     for from in torus.points() {
         let mut cheapest = vec![None; torus.area()];

@@ -57,7 +57,7 @@ impl Options {
         let (rules, model) = (Hex::<u64>::fitting(size).map_err(Error::input)?, PlainHex::from(&Hex::new(size)));
         let mut solver = rules.solver(self.memory.as_usize())?;
         let (mut winning, mut evidence) = (Vec::new(), Evidence::default());
-        for cell in (0..side).flat_map(|column| (0..side).map(move |row| Cell::new(column, row))) {
+        for cell in (0..side).flat_map(|column| (0..side).map(move |row| Cell::new(column.into(), row.into()))) {
             let (place, position) = (&format!("{size} after {cell}"), &cell.to_string());
             let solution = solver.solve_move(&rules.start(), Move::Place(cell), Aim::Outcome, budget);
             let outcome =

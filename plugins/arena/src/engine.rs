@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use search_core::alphabeta::{Phase, TimeControl};
-use search_core::{Budget, Rules, SystemClock};
+use search_core::{Budget, Outcome, Rules, SystemClock};
+use serde_json::{Value, json};
 
 use crate::Result;
 
@@ -25,8 +26,19 @@ pub trait Engine<R: Rules> {
     }
 }
 
-/// Named facts about a search, such as its depth and score.
-pub type Facts<'a> = &'a [(&'static str, serde_json::Value)];
+/// Named facts about a search, such as its `depth` and `nodes`.
+pub type Facts<'a> = &'a [(&'static str, Value)];
+
+/// The parts of a position's result that are known, named as `solve --json` names them.
+pub(crate) fn result_facts(
+    outcome: Option<Outcome>,
+    payoff: Option<i32>,
+    plies: Option<u32>,
+) -> Vec<(&'static str, Value)> {
+    let outcome = outcome.map(|outcome| outcome.to_string());
+    let all = [("outcome", json!(outcome)), ("payoff", json!(payoff)), ("plies", json!(plies))];
+    all.into_iter().filter(|(_, value)| !value.is_null()).collect()
+}
 
 /// A request for one move.
 #[non_exhaustive]

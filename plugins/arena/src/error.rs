@@ -4,7 +4,10 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use search_core::retrograde::TableError;
 use search_core::{OutOfMemory, ParseError};
+
+use crate::Bytes;
 
 /// The result of a command.
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
@@ -73,6 +76,20 @@ impl From<ParseError> for Error {
 impl From<OutOfMemory> for Error {
     fn from(_: OutOfMemory) -> Self {
         Self::at("--memory", "the system will not give that much; ask for less")
+    }
+}
+
+/// A table's errors, with sizes as people read them and the way out where there is one.
+impl From<TableError> for Error {
+    fn from(error: TableError) -> Self {
+        match error {
+            TableError::Stopped(_) => Self::Interrupted,
+            TableError::OutOfMemory(bytes) => {
+                Self::at("--memory", format_args!("the system will not give {} more; ask for less", Bytes(bytes)))
+            }
+            TableError::Damaged { .. } => Self::input(format_args!("{error}; move it away, and build the table again")),
+            other => Self::input(other),
+        }
     }
 }
 

@@ -4,8 +4,9 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use search_core::proof::Certificate;
 
 use crate::{Bytes, Error, Result};
@@ -70,13 +71,31 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result {
     write_or_print(path, contents.as_ref(), &mut io::stdout())
 }
 
+/// Refuses an `output`, named by `option`, that is one of the command's own `inputs`.
+pub(crate) fn keep_apart(option: &str, output: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result {
+    let real = |path: &Path| path.canonicalize().ok().filter(|real| path != Path::new("-") && real.is_file());
+    match real(output).filter(|output| inputs.into_iter().any(|input| real(input.as_ref()).as_ref() == Some(output))) {
+        Some(_) => Err(Error::at(option, format_args!("{} is also read; choose another name", output.display()))),
+        None => Ok(()),
+    }
+}
+
+/// Reads the name of a folder to write in.
+pub(crate) fn folder_parser() -> impl TypedValueParser<Value = PathBuf> {
+    let refuse_stream =
+        |path: PathBuf| if path == Path::new("-") { Err("standard output is no folder") } else { Ok(path) };
+    PathBufValueParser::new().try_map(refuse_stream)
+}
+
 /// [`write()`], with `out` for standard output.
 pub(crate) fn write_or_print(path: &Path, contents: &[u8], out: &mut dyn Write) -> Result {
     let mut write = || -> io::Result<()> {
         if path == Path::new("-") {
             return out.write_all(contents);
         }
-        // Renaming over a device, a pipe or a link would replace it instead of writing to it.
+        let linked = path.canonicalize().ok().filter(|real| real.is_file() && !path.starts_with("/dev"));
+        let path = linked.as_deref().unwrap_or(path);
+        // Renaming over a device, a pipe or a broken link would replace it instead of writing to it.
         let old = std::fs::symlink_metadata(path).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return std::fs::write(path, contents);

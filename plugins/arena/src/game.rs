@@ -3,7 +3,7 @@
 use search_core::alphabeta::Indifferent;
 use search_core::perft::perft;
 use search_core::solve::{Solve, Solver};
-use search_core::{Notation, Rules, Value};
+use search_core::{Bounds, Notation, Rules};
 
 use crate::{Engine, MctsEngine, Players, Record, Result, Settings, Verbs, contest};
 
@@ -108,9 +108,10 @@ pub trait Game: Sized + Sync + 'static {
         Ok(("json", contest::to_json(self, record)?))
     }
 
-    /// An exact value as the game's own literature scores it, for `solve --scores`. By default, the payoff.
-    fn score(&self, _state: &StateOf<Self>, value: Value) -> i32 {
-        value.payoff()
+    /// A position's score as the game's own literature gives it, for `solve --scores`, if what is `proven` settles it.
+    /// By default, the payoff.
+    fn score(&self, _state: &StateOf<Self>, proven: Bounds) -> Option<i32> {
+        proven.payoff()
     }
 
     /// Splits a line of a positions file into the position and the score that it claims, if the game has such files.

@@ -36,7 +36,9 @@ pub use contest::{Ending, Record};
 pub use engine::{Engine, Facts, Turn};
 pub use error::{Error, Result, exit_status, note};
 pub use game::{Game, MoveOf, StateOf};
-pub use players::{AlphaBetaEngine, Build, MctsEngine, MinimaxEngine, Players, Settings};
+pub use players::{AlphaBetaEngine, MctsEngine, MinimaxEngine, Players, Settings};
+// For `verify`, which is released with this crate. They are no part of its interface.
+#[doc(hidden)]
 pub use proofs::{build_certificate, report_check};
 pub use recast::{RecastEngine, RecastSolver};
 pub use units::{Bytes, parse_count, parse_duration};

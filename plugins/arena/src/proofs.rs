@@ -36,6 +36,7 @@ fn explain(error: CertifyError, memory: Bytes) -> Error {
         CertifyError::Stopped(Stop::Interrupted) => Error::Interrupted,
         CertifyError::Stopped(Stop::Memory) => too_little(memory),
         CertifyError::Stopped(stop) => Error::input(stop),
+        CertifyError::NoDistance => Error::input(error),
         other => Error::False(other.to_string()),
     };
     error.within("no certificate")

@@ -30,7 +30,7 @@ pub struct ConnectEvaluator<B> {
     weights: [Weight; 5],
     /// The binary digits of each cell's centrality, from 0 to 7.
     centrality: [B; 3],
-    /// The cells that each player gets if the second always replies in the same column.
+    /// The cells that each player gets if the columns fill in pairs, the last mover taking the top row.
     own_rows: [B; 2],
 }
 
@@ -63,8 +63,10 @@ impl<B: Bits> ConnectEvaluator<B> {
                 }
             }
         }
-        let seconds = rules.shape.top_parity();
-        Self { weights: WEIGHTS, centrality, own_rows: [rules.shape.cells() & !seconds, seconds] }
+        let last_movers = rules.shape.top_parity();
+        let mut own_rows = [rules.shape.cells() & !last_movers, last_movers];
+        own_rows.rotate_left(size.area() as usize % 2);
+        Self { weights: WEIGHTS, centrality, own_rows }
     }
 
     #[inline(always)]

@@ -5,7 +5,8 @@ use search_core::solve::Knowledge;
 use search_core::{Bounds, Rules, Value};
 
 use crate::lines::{completions, has_line};
-use crate::{Bits, Connect, Move, Shape, State, order, pairing};
+use crate::shape::Keyed;
+use crate::{Connect, Move, Shape, State, order, pairing};
 
 /// With no more empty cells than this, a position takes too little search to be worth a miss of the cache.
 const NEAR_END: u32 = 18;
@@ -34,10 +35,10 @@ impl<B: Bitboard> Notes<B> {
 }
 
 impl<S: Shape> Knowledge<Connect<S>> for ConnectKnowledge {
-    type Key = <S::Bits as Bits>::Key;
+    type Key = <S::Bits as Keyed>::Key;
     type Notes = Notes<S::Bits>;
 
-    const REMEMBERED_PROMISE: i32 = 50;
+    const REMEMBERED_PRIORITY: i32 = 50;
 
     /// Adding the filled cells to the mover's gives each stack of stones its own number. Mirror images share a key.
     #[inline(always)]
@@ -119,8 +120,8 @@ impl<S: Shape> Knowledge<Connect<S>> for ConnectKnowledge {
     }
 
     #[inline(always)]
-    fn promise(&self, rules: &Connect<S>, column: Move, next: &State<S::Bits>, threats: &Self::Notes) -> i32 {
-        order::promise(rules, column, next, threats)
+    fn priority(&self, rules: &Connect<S>, column: Move, next: &State<S::Bits>, threats: &Self::Notes) -> i32 {
+        order::priority(rules, column, next, threats)
     }
 
     #[inline(always)]

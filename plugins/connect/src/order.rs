@@ -9,7 +9,7 @@ use crate::{Connect, Move, Notes, Shape, State};
 
 /// How good it was for the waiting player to have played `column`.
 #[inline(always)]
-pub(crate) fn promise<S: Shape>(
+pub(crate) fn priority<S: Shape>(
     rules: &Connect<S>,
     Move(column): Move,
     state: &State<S::Bits>,

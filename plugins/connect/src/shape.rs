@@ -5,20 +5,18 @@
 use core::fmt::Debug;
 
 use search_core::bitboard::{Bitboard, Wide};
-use search_core::solve::{ExactKey, Packed, Whole};
+use search_core::solve::{Packed, Whole};
 
 use crate::Size;
 
 /// A bitboard that can hold a game: `u64`, `u128` or [`Wide`]. No other type can implement it.
-pub trait Bits: Bitboard + sealed::Sealed {
-    /// The kind of solver key that holds one.
-    type Key: ExactKey + Send;
+pub trait Bits: Bitboard + sealed::Keyed {}
 
-    /// The bitboard as a key.
-    fn into_key(self) -> Self::Key;
-}
+impl Bits for u64 {}
+impl Bits for u128 {}
+impl<const WORDS: usize> Bits for Wide<WORDS> {}
 
-impl Bits for u64 {
+impl sealed::Keyed for u64 {
     type Key = Packed;
 
     #[inline(always)]
@@ -27,7 +25,7 @@ impl Bits for u64 {
     }
 }
 
-impl Bits for u128 {
+impl sealed::Keyed for u128 {
     /// Two words, since the alignment of a `u128` would pad each entry.
     type Key = Whole<Wide<2>>;
 
@@ -37,7 +35,7 @@ impl Bits for u128 {
     }
 }
 
-impl<const WORDS: usize> Bits for Wide<WORDS> {
+impl<const WORDS: usize> sealed::Keyed for Wide<WORDS> {
     type Key = Whole<Self>;
 
     #[inline(always)]
@@ -55,13 +53,17 @@ pub trait Shape: Copy + Debug + Send + Sync + 'static + sealed::Masks<<Self as S
     fn size(&self) -> Size;
 }
 
-mod sealed {
-    use search_core::bitboard::Wide;
+pub(crate) use sealed::Keyed;
 
-    pub trait Sealed {}
-    impl Sealed for u64 {}
-    impl Sealed for u128 {}
-    impl<const WORDS: usize> Sealed for Wide<WORDS> {}
+mod sealed {
+    use search_core::solve::ExactKey;
+
+    /// A bitboard as the solver's key, which is no part of the public interface.
+    pub trait Keyed {
+        type Key: ExactKey + Send;
+
+        fn into_key(self) -> Self::Key;
+    }
 
     /// The layout's masks, which are no part of the public interface.
     pub trait Masks<B> {

@@ -37,7 +37,7 @@ impl Direction {
         [Self::Up, Self::UpRight, Self::Right, Self::DownRight, Self::Down, Self::DownLeft, Self::Left, Self::UpLeft];
 
     /// The change in row and in column.
-    pub const fn offset(self) -> (i8, i8) {
+    const fn offset(self) -> (i8, i8) {
         [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)][self as usize]
     }
 

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use search_core::bitboard::Bitboard;
-use search_core::path::{Answer, Cost, Distances, Graph, Hashed, Indexed, PathFinder, Puzzle, Reversible};
+use search_core::path::{Answer, Cost, Distances, Graph, HashedStore, Indexed, PathFinder, Puzzle, Reversible};
 use search_core::{ArrayVec, Budget, OutOfMemory, Player, Rules, Stop};
 
 use crate::rules::MAX_TARGETS;
@@ -89,7 +89,7 @@ impl OneFrog {
     /// A shortest list of moves, by A* with [`distances`](Self::distances) as its heuristic.
     ///
     /// If memory runs out, the answer is [`Stop::Memory`].
-    pub fn solve(&self, finder: &mut PathFinder<Hashed<Pond>>, budget: &Budget<'_>) -> Answer<Move> {
+    pub fn solve(&self, finder: &mut PathFinder<HashedStore<Pond>>, budget: &Budget<'_>) -> Answer<Move> {
         let Ok(distances) = self.distances() else { return Answer::Stopped(Stop::Memory) };
         let puzzle = Puzzle::new(self);
         finder.a_star(

@@ -198,13 +198,13 @@ impl Rules for PlainFreckers {
         } else {
             move_frog(&mut board.cells, mv);
         }
-        board.mover = board.mover.other();
+        board.mover = board.mover.opponent();
         board.turns += 1;
     }
 
     fn payoff(&self, board: &Board, who: Player) -> i32 {
         let colour = Colour::from(who);
-        (board.score(colour) as i32 - board.score(colour.other()) as i32).signum()
+        (board.score(colour) as i32 - board.score(colour.opponent()) as i32).signum()
     }
 
     fn side_to_move(&self, board: &Board) -> Player {

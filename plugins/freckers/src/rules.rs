@@ -77,7 +77,7 @@ impl Rules for Freckers {
     #[inline]
     fn payoff(&self, position: &State, who: Player) -> i32 {
         let colour = Colour::from(who);
-        position.score(colour).cmp(&position.score(colour.other())) as i32
+        position.score(colour).cmp(&position.score(colour.opponent())) as i32
     }
 
     #[inline]

@@ -35,7 +35,7 @@ impl Colour {
     /// The opposing side.
     #[inline]
     #[must_use]
-    pub const fn other(self) -> Self {
+    pub const fn opponent(self) -> Self {
         match self {
             Self::Red => Self::Blue,
             Self::Blue => Self::Red,
@@ -163,7 +163,7 @@ impl State {
             key ^= CELL_KEYS.moved(self.mover as usize, from, to) ^ CELL_KEYS.key(PAD, to);
         }
         (self.moving, self.waiting) = (self.waiting, self.moving);
-        self.mover = self.mover.other();
+        self.mover = self.mover.opponent();
         self.turns += 1;
         self.key = key ^ self.turn_key();
     }

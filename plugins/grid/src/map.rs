@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use search_core::OutOfMemory;
 use search_core::path::{Cost, Graph, Indexed, Reversible};
+use search_core::{OutOfMemory, try_collect};
 
 use crate::{Direction, Point};
 
@@ -58,8 +58,8 @@ impl Map {
         }
         let points = || (0..height).flat_map(|y| (0..width).map(move |x| Point::new(x, y)));
         let area = usize::from(width) * usize::from(height);
-        let mut map = Self { width, height, terrain: collect(area, points().map(terrain))?, exits: Vec::new() };
-        map.exits = collect(area, points().map(|point| map.find_exits(point)))?;
+        let mut map = Self { width, height, terrain: try_collect(area, points().map(terrain))?, exits: Vec::new() };
+        map.exits = try_collect(area, points().map(|point| map.find_exits(point)))?;
         Ok(map)
     }
 
@@ -91,13 +91,6 @@ impl Map {
         let corners = straight & (straight >> 1 | straight << 3);
         straight | open & corners << 4
     }
-}
-
-fn collect<T>(count: usize, items: impl Iterator<Item = T>) -> Result<Vec<T>, OutOfMemory> {
-    let mut all = Vec::new();
-    all.try_reserve_exact(count)?;
-    items.for_each(|item| all.push(item));
-    Ok(all)
 }
 
 impl Graph for Map {

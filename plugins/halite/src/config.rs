@@ -9,7 +9,7 @@ use crate::Torus;
 #[cfg_attr(feature = "kaggle", derive(serde::Serialize, serde::Deserialize), serde(default, rename_all = "camelCase"))]
 #[non_exhaustive]
 pub struct Config {
-    /// The side of the board, from 2 to [`Torus::MAX_SIZE`]: 21.
+    /// The side of the board, from 2 to [`Torus::MAX_SIDE`]: 21.
     #[cfg_attr(feature = "kaggle", serde(deserialize_with = "crate::kaggle::whole"))]
     pub size: u32,
     /// The number of states in a whole game, which is one more than its rounds: 400.
@@ -94,7 +94,7 @@ impl Config {
     /// The board, if every value is in range.
     pub(crate) fn validate(&self) -> Result<Torus, ConfigError> {
         let ranges = [
-            ("size", f64::from(self.size), 2, Torus::MAX_SIZE),
+            ("size", f64::from(self.size), 2, Torus::MAX_SIDE),
             ("episodeSteps", f64::from(self.episode_steps), 1, Self::MAX_STEPS),
             ("moveCost", self.move_cost, 0, 1),
             ("collectRate", self.collect_rate, 0, 1),

@@ -2,9 +2,8 @@
 
 use alloc::vec::Vec;
 
-use search_core::{OutOfMemory, Random, try_vec};
+use search_core::{OutOfMemory, Random, try_collect, try_vec};
 
-use crate::memory::collected;
 use crate::{Point, Torus};
 
 /// Where each player's first ship is.
@@ -51,7 +50,7 @@ pub(crate) fn generate(torus: Torus, total: u32, seed: u64) -> Result<Vec<f64>, 
     let scale = f64::from(total) / (4.0 * quarter.iter().sum::<f64>());
     let fold = |coordinate: u8| usize::from(coordinate).min(size - 1 - usize::from(coordinate));
     let halite = |point: Point| libm::trunc(quarter[fold(point.y) * side + fold(point.x)] * scale);
-    collected(torus.area(), torus.points().map(halite))
+    try_collect(torus.area(), torus.points().map(halite))
 }
 
 /// A standard Gumbel draw, or 0 where that is negative.

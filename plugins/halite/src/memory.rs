@@ -12,13 +12,6 @@ pub(crate) fn reserved<T>(capacity: usize) -> Result<Vec<T>, OutOfMemory> {
     Ok(items)
 }
 
-/// The items, of which there are at most `len`.
-pub(crate) fn collected<T>(len: usize, items: impl Iterator<Item = T>) -> Result<Vec<T>, OutOfMemory> {
-    let mut all = reserved(len)?;
-    all.extend(items);
-    Ok(all)
-}
-
 /// For the functions that cannot report a lack of memory.
 #[inline]
 pub(crate) fn or_panic<T>(result: Result<T, OutOfMemory>) -> T {

@@ -3,8 +3,9 @@
 use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
+use core::str::FromStr;
 
-use search_core::{ArrayVec, Player};
+use search_core::{ArrayVec, ParseError, Player};
 
 use crate::{Fault, Order, Point, Torus};
 
@@ -33,14 +34,22 @@ impl UnitId {
         (self.step as u64) << 32 | self.serial as u64
     }
 
-    /// Reads a name exactly as it is displayed: `01-1` names no unit.
-    pub fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         let number = |digits: &str| {
             let plain = digits == "0" || !digits.starts_with(['0', '+']);
             digits.parse().ok().filter(|_| plain)
         };
         let (step, serial) = text.split_once('-')?;
         Some(Self::new(number(step)?, number(serial)?))
+    }
+}
+
+/// Reads a name exactly as it is displayed: `01-1` names no unit.
+impl FromStr for UnitId {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Self::parse(text).ok_or_else(|| ParseError::unexpected(text, "a step and a number, as in `12-3`"))
     }
 }
 

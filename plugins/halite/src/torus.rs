@@ -123,11 +123,11 @@ pub(crate) const FAR: u8 = u8::MAX;
 
 impl Torus {
     /// The longest side. Every distance then fits a byte.
-    pub const MAX_SIZE: u32 = 127;
+    pub const MAX_SIDE: u32 = 127;
 
-    /// A board of `size` by `size` cells, or `None` unless that is from 2 to [`Self::MAX_SIZE`].
+    /// A board of `size` by `size` cells, or `None` unless that is from 2 to [`Self::MAX_SIDE`].
     pub const fn new(size: u32) -> Option<Self> {
-        if size >= 2 && size <= Self::MAX_SIZE { Some(Self { size: size as u8 }) } else { None }
+        if size >= 2 && size <= Self::MAX_SIDE { Some(Self { size: size as u8 }) } else { None }
     }
 
     /// The length of a side.
@@ -241,7 +241,7 @@ impl Torus {
     pub(crate) fn try_distances(self, sources: impl IntoIterator<Item = Point>) -> Result<Vec<u8>, OutOfMemory> {
         let size = usize::from(self.size);
         let mut nearest = try_vec(FAR, self.area())?;
-        let mut across = [0; Self::MAX_SIZE as usize];
+        let mut across = [0; Self::MAX_SIDE as usize];
         for source in sources {
             for (x, gap) in (0..self.size).zip(&mut across) {
                 *gap = self.gap(x, source.x);

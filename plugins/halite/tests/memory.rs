@@ -69,7 +69,11 @@ fn main() {
     first_success(|bytes| {
         within(bytes, || {
             let harvest = Harvest::new(&game, &start).with_clusters(0.1)?.returning(me, 9)?;
-            Ok::<_, OutOfMemory>((harvest, Hazard::new(&start, &ships[0])?, Territory::by_area(&start, &ships[0])?))
+            Ok::<_, OutOfMemory>((
+                harvest,
+                Hazard::new(&game, &start, &ships[0])?,
+                Territory::by_area(&start, &ships[0])?,
+            ))
         })
     });
 

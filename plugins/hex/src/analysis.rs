@@ -50,7 +50,7 @@ impl<B: Bitboard> Graph for Chains<'_, B> {
     type Move = u16;
 
     fn each_edge(&self, &node: &usize, mut visit: impl FnMut(u16, usize, Cost)) {
-        let next = if node == self.board.size.cells() { self.starts } else { self.board.spread(one(node)) ^ one(node) };
+        let next = if node == self.board.size.area() { self.starts } else { self.board.spread(one(node)) ^ one(node) };
         for cell in cells(next & (self.stones | self.empty)) {
             visit(cell as u16, cell, if has(self.stones, cell) { 1 } else { EMPTY_COST });
         }
@@ -59,7 +59,7 @@ impl<B: Bitboard> Graph for Chains<'_, B> {
 
 impl<B: Bitboard> Indexed for Chains<'_, B> {
     fn node_count(&self) -> usize {
-        self.board.size.cells() + 1
+        self.board.size.area() + 1
     }
 
     fn index(&self, &node: &usize) -> usize {
@@ -78,7 +78,7 @@ pub(crate) fn shortest_chain<B: Bitboard>(
     empty: B,
     [starts, goals]: [B; 2],
 ) -> Result<Option<Vec<usize>>, OutOfMemory> {
-    let (chains, before) = (Chains { board, stones, empty, starts }, board.size.cells());
+    let (chains, before) = (Chains { board, stones, empty, starts }, board.size.area());
     let is_goal = |&node: &usize| node != before && has(goals, node);
     match PathFinder::dense().dijkstra(&chains, before, is_goal, &Budget::unlimited()) {
         Answer::Found(path) => Ok(Some(path.moves().iter().map(|&cell| cell.into()).collect())),

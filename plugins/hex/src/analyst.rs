@@ -32,14 +32,14 @@ pub(crate) fn glance<B: Bitboard>(board: &Board<B>, stones: &Stones<B>, mover: C
         if let Some(winner) = board.winner(&filled) {
             return Finding::Decided(winner, board.empty(stones) & filled[winner.index()]);
         }
-        let threats = board.winning_cells(&filled, mover.other());
+        let threats = board.winning_cells(&filled, mover.opponent());
         if let Some(cell) = cells(board.winning_cells(&filled, mover)).next() {
             return Finding::WinsAt(cell);
         }
         let wanted = if threats.is_empty() { empty } else { threats };
-        let moves = wanted & !Rings::new(board, &filled, mover.other()).killable(board);
+        let moves = wanted & !Rings::new(board, &filled, mover.opponent()).killable(board);
         if moves.is_empty() || threats.has_several() {
-            Finding::Decided(mover.other(), board.empty(stones))
+            Finding::Decided(mover.opponent(), board.empty(stones))
         } else {
             Finding::Open(moves)
         }
@@ -98,7 +98,7 @@ impl<B: Bitboard> Analyst<B> {
         if let Some(finding) = immediate(board, stones, mover) {
             return finding;
         }
-        let (other, filled) = (mover.other(), self.inferior.fill(board, *stones));
+        let (other, filled) = (mover.opponent(), self.inferior.fill(board, *stones));
         let given = |colour: Colour| board.empty(stones) & (filled.stones[colour.index()] | filled.dead);
         if let Some(winner) = filled.winner {
             return Finding::Decided(winner, given(winner));
@@ -136,6 +136,6 @@ fn without_twins<B: Bitboard>(board: &Board<B>, stones: &Stones<B>, moves: B) ->
     if stones.iter().any(|&set| board.turned(set) != set) {
         return moves;
     }
-    let twin = |cell| board.size.cells() - 1 - cell;
+    let twin = |cell| board.size.area() - 1 - cell;
     cells(moves).filter(|&cell| twin(cell) < cell && has(moves, twin(cell))).fold(moves, |kept, cell| kept ^ one(cell))
 }

@@ -100,7 +100,7 @@ impl<B: Bitboard> Board<B> {
 
     /// `set` on the board turned half round, which changes no position's value.
     pub(crate) fn turned(&self, set: B) -> B {
-        cells(set).fold(B::EMPTY, |turned, cell| turned | one(self.size.cells() - 1 - cell))
+        cells(set).fold(B::EMPTY, |turned, cell| turned | one(self.size.area() - 1 - cell))
     }
 }
 

@@ -18,10 +18,10 @@ impl Colour {
     /// Black, then White.
     pub const BOTH: [Self; 2] = [Self::Black, Self::White];
 
-    /// The opponent.
+    /// The other colour.
     #[inline]
     #[must_use]
-    pub const fn other(self) -> Self {
+    pub const fn opponent(self) -> Self {
         match self {
             Self::Black => Self::White,
             Self::White => Self::Black,
@@ -75,10 +75,13 @@ pub struct Cell {
 }
 
 impl Cell {
-    /// The cell in this column and row, both counted from 0.
+    /// The cell in this column and row, both counted from 0. One past 255, and so off every board, is taken as 255.
     #[inline]
-    pub const fn new(column: u8, row: u8) -> Self {
-        Self { row, column }
+    pub const fn new(column: usize, row: usize) -> Self {
+        const fn narrow(number: usize) -> u8 {
+            if number > u8::MAX as usize { u8::MAX } else { number as u8 }
+        }
+        Self { row: narrow(row), column: narrow(column) }
     }
 
     /// The column, from 0 for `a`.
@@ -97,7 +100,7 @@ impl Cell {
     #[inline]
     #[must_use]
     pub const fn mirrored(self) -> Self {
-        Self::new(self.row, self.column)
+        Self { row: self.column, column: self.row }
     }
 }
 
@@ -126,10 +129,10 @@ impl FromStr for Cell {
         let bare = bare.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(bare).trim();
         let cell = match bare.bytes().next() {
             Some(letter) if letter.is_ascii_alphabetic() => {
-                from_one(&bare[1..]).map(|row| Self::new(letter.to_ascii_lowercase() - b'a', row))
+                from_one(&bare[1..]).map(|row| Self { row, column: letter.to_ascii_lowercase() - b'a' })
             }
             _ => (bare.split_once(',').or_else(|| bare.split_once(char::is_whitespace)))
-                .and_then(|(row, column)| Some(Self::new(from_one(column)?, from_one(row)?))),
+                .and_then(|(row, column)| Some(Self { row: from_one(row)?, column: from_one(column)? })),
         };
         cell.ok_or_else(|| {
             ParseError::new(format_args!(

@@ -4,14 +4,14 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use search_core::bitboard::Bitboard;
-use search_core::mcts::{Advice, Guide, Mcts, Place, Trace, Tuning};
+use search_core::mcts::{Advice, Guide, Mcts, Reached, Trace, Tuning};
 use search_core::{Cpu, OutOfMemory, Random};
 
 use crate::analysis::shortest_chain;
 use crate::analyst::{self, Analyst, Finding};
 use crate::board::{cells, has, one, set_of};
 use crate::policy::Sketch;
-use crate::{AnyBoard, Cell, Colour, Hex, Move, Size, State};
+use crate::{AnyBits, Cell, Colour, Hex, Move, Size, State};
 
 /// How strongly priors favour the centre of an empty board. The pull fades within a few moves.
 const CENTRE_PULL: f32 = 20.0;
@@ -26,7 +26,7 @@ const WORTH_OF_THE_MOVE: f32 = 2.5;
 /// [`HexKnowledge`](crate::HexKnowledge) and an estimate from electrical resistance. It must be used with the rules
 /// that it was made for.
 #[derive(Clone, Debug)]
-pub struct HexGuide<B = AnyBoard> {
+pub struct HexGuide<B = AnyBits> {
     /// On the heap, since each move of a guide by value would copy it on a small stack.
     sketch: Box<[Sketch; 1]>,
     cpu: Cpu,
@@ -39,7 +39,7 @@ impl<B: Bitboard> Hex<B> {
     /// # Errors
     /// If the allocator refuses.
     pub fn player(&self, memory: usize) -> Result<Mcts<Self, HexGuide<B>>, OutOfMemory> {
-        let share = Analyst::<B>::ample_bytes(self.size().cells()).min(memory / 3);
+        let share = Analyst::<B>::ample_bytes(self.size().area()).min(memory / 3);
         let guide = HexGuide::new(self, share)?;
         let pool = if guide.analyst.is_some() { memory - share } else { memory };
         Mcts::with_guide(*self, guide, pool)
@@ -66,7 +66,7 @@ impl<B: Bitboard> HexGuide<B> {
         sketch.push(Sketch::new(rules.size()));
         Ok(Self {
             sketch: sketch.try_into().or(Err(OutOfMemory))?,
-            analyst: Analyst::new(rules.size().cells(), memory),
+            analyst: Analyst::new(rules.size().area(), memory),
             cpu: Cpu::detect(),
         })
     }
@@ -86,7 +86,7 @@ impl<B: Bitboard> Guide<Hex<B>> for HexGuide<B> {
         tuning.expand_after = 8;
         // Up to 9x9 studies reach proofs and get most of the time. Their cost grows much faster with the board than a
         // playout's, and from 11x11 they get about a tenth.
-        tuning.study_after = match rules.size().cells() as u32 {
+        tuning.study_after = match rules.size().area() as u32 {
             ..=64 => 40,
             65..=81 => 80,
             82..=100 => 250,
@@ -95,25 +95,26 @@ impl<B: Bitboard> Guide<Hex<B>> for HexGuide<B> {
         tuning
     }
 
-    fn glance(&mut self, rules: &Hex<B>, place: &Place<'_, Hex<B>>, advice: &mut Advice<Move>) {
-        let position = place.state;
+    fn glance(&mut self, rules: &Hex<B>, reached: &Reached<'_, Hex<B>>, advice: &mut Advice<Move>) {
+        let position = reached.state;
         if !position.swap_pending {
             let finding = analyst::glance(&rules.board, &position.stones, position.mover());
-            return advise(rules, place, finding, (&mut self.sketch[0], None), advice);
+            return advise(rules, reached, finding, (&mut self.sketch[0], None), advice);
         }
         // Before the swap a stone may help the opponent, so nothing is pruned, and a good cell is a poor opening.
         let empty = rules.board.empty(&position.stones);
         if position.can_swap() {
-            advise(rules, place, Finding::Open(empty), (&mut self.sketch[0], None), advice);
-            advice.consider(Move::Swap, rules.size().cells() as f32);
+            advise(rules, reached, Finding::Open(empty), (&mut self.sketch[0], None), advice);
+            advice.consider(Move::Swap, rules.size().area() as f32);
         }
     }
 
-    fn study(&mut self, rules: &Hex<B>, place: &Place<'_, Hex<B>>, advice: &mut Advice<Move>) {
-        let position = place.state;
+    fn study(&mut self, rules: &Hex<B>, reached: &Reached<'_, Hex<B>>, advice: &mut Advice<Move>) {
+        let position = reached.state;
         if let Some(analyst) = self.analyst.as_mut().filter(|_| !position.swap_pending) {
-            let finding = analyst.study(&rules.board, &position.stones, position.mover(), place.is_root, &place.budget);
-            advise(rules, place, finding, (&mut self.sketch[0], Some(&analyst.flow)), advice);
+            let finding =
+                analyst.study(&rules.board, &position.stones, position.mover(), reached.is_root, &reached.budget);
+            advise(rules, reached, finding, (&mut self.sketch[0], Some(&analyst.flow)), advice);
             if let Some(currents) = analyst.currents {
                 advice.estimate(chance_of_winning(currents, position.mover()));
             }
@@ -142,12 +143,12 @@ impl<B: Bitboard> Guide<Hex<B>> for HexGuide<B> {
 
 fn advise<B: Bitboard>(
     rules: &Hex<B>,
-    place: &Place<'_, Hex<B>>,
+    reached: &Reached<'_, Hex<B>>,
     finding: Finding<B>,
     (sketch, flow): (&mut Sketch, Option<&[f32]>),
     advice: &mut Advice<Move>,
 ) {
-    let (position, mover, size) = (place.state, place.state.mover(), rules.size());
+    let (position, mover, size) = (reached.state, reached.state.mover(), rules.size());
     let move_to = |cell| Move::Place(size.cell(cell));
     match finding {
         Finding::WinsAt(cell) => {
@@ -156,18 +157,18 @@ fn advise<B: Bitboard>(
         }
         Finding::Decided(winner, carrier) => {
             advice.won_by(winner.player());
-            if place.is_root {
+            if reached.is_root {
                 cells(last_moves(rules, position, winner, carrier))
                     .for_each(|cell| advice.consider(move_to(cell), 1.0));
             }
         }
         Finding::Open(moves) => {
             sketch.load(&rules.board, &position.stones);
-            let last = rules.cell_index(place.last);
+            let last = rules.cell_index(reached.last);
             let near = last.map_or(B::EMPTY, |last| rules.board.spread(rules.board.spread(one(last))));
             let stones = (position.stones[0] | position.stones[1]).count() as f32;
             let pull = CENTRE_PULL / (1.0 + stones * stones);
-            for cell in cells(if place.is_root { opening_moves(rules, position, moves) } else { moves }) {
+            for cell in cells(if reached.is_root { opening_moves(rules, position, moves) } else { moves }) {
                 let odds = sketch.prior(cell, mover, last);
                 // Where currents are known they say more than the patterns.
                 let merit = flow.map_or_else(
@@ -186,7 +187,7 @@ fn advise<B: Bitboard>(
 }
 
 fn chance_of_winning(currents: [f32; 2], mover: Colour) -> f32 {
-    let lead = libm::logf(currents[mover.index()] / currents[mover.other().index()]);
+    let lead = libm::logf(currents[mover.index()] / currents[mover.opponent().index()]);
     1.0 / (1.0 + libm::expf(-CURRENT_SCALE * lead - WORTH_OF_THE_MOVE))
 }
 

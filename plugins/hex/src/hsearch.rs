@@ -64,6 +64,7 @@ pub(crate) struct HSearch<B> {
     /// For every two points, their place in `pairs`; place 0 stands for nothing known.
     places: Vec<u16>,
     pairs: Vec<Pair<B>>,
+    pair_limit: usize,
     carriers: Carriers<B>,
     /// For each point, the cells and groups fully connected to it.
     partners: Vec<B>,
@@ -103,6 +104,7 @@ impl<B: Bitboard> HSearch<B> {
             cells,
             places: try_vec(0, points * points).ok()?,
             pairs: Vec::new(),
+            pair_limit,
             carriers: Carriers::new(pair_limit * Self::CARRIERS_A_PAIR)?,
             partners: try_vec(B::EMPTY, points).ok()?,
             itself: try_vec(B::EMPTY, points).ok()?,
@@ -188,7 +190,7 @@ impl<B: Bitboard> HSearch<B> {
     #[inline]
     fn make_place(&mut self, x: usize, y: usize) -> Option<usize> {
         let place = self.pairs.len();
-        if place == self.pairs.capacity() {
+        if place == self.pair_limit {
             return None;
         }
         self.pairs.push(Pair::unknown());

@@ -196,7 +196,7 @@ impl<B: Bitboard> Inferior<B> {
     /// so with such a move: after the killing reply it faces the same position with two more
     /// stones against it, and what wins there wins here.
     pub(crate) fn invulnerable(&self, wanted: B, mover: Colour) -> B {
-        let replies = &self.killers[mover.other().index()];
+        let replies = &self.killers[mover.opponent().index()];
         set_of(cells(wanted).filter(|&cell| replies[cell].is_empty()))
     }
 }

@@ -10,14 +10,14 @@ use search_core::{Bounds, Budget, Line, OutOfMemory, Rules, Value};
 use crate::analyst::{self, Analyst, Finding};
 use crate::board::{cells, one};
 use crate::hsearch::Until;
-use crate::{AnyBoard, Cell, Colour, Hex, Move, State, patterns};
+use crate::{AnyBits, Cell, Colour, Hex, Move, State, patterns};
 
 /// Virtual connections, mustplay, and dead, captured and dominated cells, for either of the core's solvers.
 ///
 /// Everything that it finds is proven, but it does not find everything. It ignores a swap that is still to come,
 /// except as [`Knowledge`], where it must be used with the rules that it was made for.
 #[derive(Clone, Debug)]
-pub struct HexKnowledge<B = AnyBoard> {
+pub struct HexKnowledge<B = AnyBits> {
     rules: Hex<B>,
     analyst: Option<Analyst<B>>,
 }
@@ -58,7 +58,7 @@ impl<B: Bitboard> Hex<B> {
     /// # Errors
     /// If the allocator refuses.
     pub fn solver(&self, memory: usize) -> Result<ProofNumberSolver<Self, HexKnowledge<B>>, OutOfMemory> {
-        let share = Analyst::<B>::ample_bytes(self.size().cells()).min(memory / 2);
+        let share = Analyst::<B>::ample_bytes(self.size().area()).min(memory / 2);
         ProofNumberSolver::with_knowledge(*self, HexKnowledge::new(self, share), memory - share)
     }
 }
@@ -68,7 +68,7 @@ impl<B: Bitboard> HexKnowledge<B> {
     /// and finds fewer connections in less. Below 0.13 MB and 5 MB it finds none, and of inferior cells only those
     /// captured by their neighbours.
     pub fn new(rules: &Hex<B>, memory: usize) -> Self {
-        Self { rules: *rules, analyst: Analyst::new(rules.size().cells(), memory) }
+        Self { rules: *rules, analyst: Analyst::new(rules.size().area(), memory) }
     }
 
     /// The strongest connection between the edges of `colour` that H-search finds.
@@ -87,7 +87,7 @@ impl<B: Bitboard> HexKnowledge<B> {
 
     /// The cells where the side to move meets every winning threat that H-search finds. Any other move loses.
     pub fn mustplay(&mut self, position: &State<B>) -> Vec<Cell> {
-        let (board, other) = (&self.rules.board, position.mover().other());
+        let (board, other) = (&self.rules.board, position.mover().opponent());
         let mut cells = if position.winner().is_none() { board.empty(&position.stones) } else { B::EMPTY };
         if let Some(analyst) = self.analyst.as_mut().filter(|_| !cells.is_empty()) {
             let links = &mut analyst.links[other.index()];
@@ -177,7 +177,7 @@ impl<B: Bitboard> Knowledge<Hex<B>> for HexKnowledge<B> {
     }
 
     /// The fewer replies a move leaves, the better.
-    fn promise(&self, _rules: &Hex<B>, _mv: Move, _next: &State<B>, notes: &Notes) -> i32 {
+    fn priority(&self, _rules: &Hex<B>, _mv: Move, _next: &State<B>, notes: &Notes) -> i32 {
         -(notes.moves.len() as i32)
     }
 }

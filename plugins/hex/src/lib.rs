@@ -23,6 +23,10 @@
 //! assert!(decision.best.is_some());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Features
+//!
+//! `reference` adds the plain model that the fast code is tested against.
 
 #![no_std]
 
@@ -54,7 +58,7 @@ pub use cell::{Cell, Colour, Move};
 pub use guide::HexGuide;
 pub use knowledge::{HexKnowledge, InferiorCells, Notes, VirtualConnection};
 pub use record::{Action, Event, Record};
-pub use rules::{AnyBoard, Hex};
+pub use rules::{AnyBits, Hex};
 pub use sgf::Dialect;
 pub use size::{HexError, Size};
 pub use state::State;

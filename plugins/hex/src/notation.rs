@@ -9,6 +9,13 @@ use search_core::{Identity, Notation, ParseError, Player};
 
 use crate::{Cell, Colour, Hex, HexError, Move, State};
 
+/// What the next words of a setup are.
+#[derive(Clone, Copy)]
+enum Heading {
+    Stones(Colour),
+    Turn,
+}
+
 impl Hex {
     /// The game that a saved file is about, if that is Hex under any version of its rules.
     pub fn of_identity(identity: &Identity) -> Option<Self> {
@@ -47,17 +54,15 @@ impl<B: Bitboard> Notation for Hex<B> {
         if !text.contains(':') {
             return search_core::play_moves(self, search_core::words(text));
         }
-        let (mut stones, mut mover, mut heading) = (Vec::new(), Colour::Black, "");
+        let (mut stones, mut mover, mut heading) = (Vec::new(), Colour::Black, None);
         for word in search_core::words(text).flat_map(|word| word.split_inclusive(':')) {
-            match word.strip_suffix(':') {
-                Some(name) => heading = name,
-                None if heading.eq_ignore_ascii_case("turn") => mover = word.parse()?,
-                None => {
-                    let expected = |_| ParseError::new("expected `black:`, `white:` or `turn:` before it");
-                    let colour =
-                        heading.parse().map_err(expected).map_err(|error| error.at(ParseError::quote(word)))?;
-                    stones.push((word.parse()?, colour));
-                }
+            let unexpected = || ParseError::unexpected(word, "`black:`, `white:` or `turn:`");
+            match (word.strip_suffix(':'), heading) {
+                (Some(name), _) if name.eq_ignore_ascii_case("turn") => heading = Some(Heading::Turn),
+                (Some(name), _) => heading = Some(Heading::Stones(name.parse().map_err(|_| unexpected())?)),
+                (None, Some(Heading::Turn)) => mover = word.parse()?,
+                (None, Some(Heading::Stones(colour))) => stones.push((word.parse()?, colour)),
+                (None, None) => return Err(unexpected()),
             }
         }
         self.set_up(stones, mover).map_err(ParseError::new)
@@ -88,7 +93,7 @@ impl<B: Bitboard> Notation for Hex<B> {
         };
         let mut lines = Vec::from([line(2, &|column| char::from(b'a' + column))]);
         for row in 0..rows {
-            let cells = line(0, &|column| mark(Cell::new(column, row as u8)));
+            let cells = line(0, &|column| mark(Cell::new(column.into(), row)));
             lines.push(format!("{:>width$} {cells}  {}", row + 1, row + 1, width = row + 2));
         }
         // Column numbers read downwards, for those who type a row and a column.

@@ -21,7 +21,7 @@ impl<B: Bitboard> Rings<B> {
     #[inline]
     pub(crate) fn new(board: &Board<B>, stones: &Stones<B>, colour: Colour) -> Self {
         let ring = |colour: Colour| board.ring(stones[colour.index()], colour);
-        Self { own: ring(colour), other: ring(colour.other()), empty: board.empty(stones) }
+        Self { own: ring(colour), other: ring(colour.opponent()), empty: board.empty(stones) }
     }
 
     /// The cells that are dead if their neighbour in `direction` holds an own stone.

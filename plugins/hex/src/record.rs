@@ -9,7 +9,7 @@ use search_core::ParseError;
 use search_core::bitboard::Bitboard;
 
 use crate::board::{Stones, one};
-use crate::{AnyBoard, Cell, Colour, Hex, HexError, Move, Size, State};
+use crate::{AnyBits, Cell, Colour, Hex, HexError, Move, Size, State};
 
 /// What a player does on a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +37,13 @@ const NAMES: [(&str, Action); 6] = [
     ("forfeit", Action::Forfeit),
     ("swap", Action::SwapPieces),
 ];
+
+impl Action {
+    /// Whether it loses the game. That takes no turn.
+    pub(crate) const fn gives_up(self) -> bool {
+        matches!(self, Self::Resign | Self::Forfeit)
+    }
+}
 
 impl From<Move> for Action {
     fn from(mv: Move) -> Self {
@@ -81,6 +88,17 @@ pub enum Event {
     ToMove(Colour),
 }
 
+impl Event {
+    /// The colour that it shows to be on the move.
+    pub(crate) fn mover(self) -> Option<Colour> {
+        match self {
+            Self::Turn(colour, action) => (!action.gives_up()).then_some(colour),
+            Self::ToMove(colour) => Some(colour),
+            Self::Set(..) => None,
+        }
+    }
+}
+
 /// One line of play on one board. Every event in it was possible when it happened.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
@@ -88,9 +106,11 @@ pub struct Record {
     pub players: [Option<String>; 2],
     /// The result as it was saved, such as `B+` or `W+Resign`.
     pub result: Option<String>,
+    /// Whether the game has the swap rule. A swap on a square board sets it.
+    pub has_swap: bool,
     rules: Hex,
     events: Vec<Event>,
-    stones: Stones<AnyBoard>,
+    stones: Stones<AnyBits>,
     mover: Colour,
 }
 
@@ -100,8 +120,16 @@ impl Record {
 
     /// A record of an empty board with Black to move.
     pub fn new(size: Size) -> Self {
-        let (rules, stones) = (Hex::new(size), [AnyBoard::EMPTY; 2]);
-        Self { players: [None, None], result: None, rules, events: Vec::new(), stones, mover: Colour::Black }
+        let (rules, stones) = (Hex::new(size), [AnyBits::EMPTY; 2]);
+        Self {
+            players: [None, None],
+            result: None,
+            has_swap: false,
+            rules,
+            events: Vec::new(),
+            stones,
+            mover: Colour::Black,
+        }
     }
 
     /// A record that begins with `position` set up.
@@ -111,7 +139,8 @@ impl Record {
         if position.mover() == Colour::White || !events.is_empty() {
             events.push(Event::ToMove(position.mover()));
         }
-        Self { events, stones: position.resized().stones, mover: position.mover(), ..Self::new(rules.size()) }
+        let (stones, mover) = (position.resized().stones, position.mover());
+        Self { events, stones, mover, has_swap: rules.has_swap(), ..Self::new(rules.size()) }
     }
 
     /// The board's size.
@@ -137,7 +166,7 @@ impl Record {
     /// Who has won: by a chain, or because the last thing that happened is that the other gave up.
     pub fn winner(&self) -> Option<Colour> {
         self.rules.board.winner(&self.stones).or(match self.events.last() {
-            Some(&Event::Turn(loser, Action::Resign | Action::Forfeit)) => Some(loser.other()),
+            Some(&Event::Turn(loser, action)) if action.gives_up() => Some(loser.opponent()),
             _ => None,
         })
     }
@@ -153,7 +182,7 @@ impl Record {
         if self.events.len() == Self::MAX_EVENTS {
             return Err(HexError::RecordFull);
         }
-        if let Event::Turn(colour, _) | Event::ToMove(colour) = event
+        if let Some(colour) = event.mover()
             && self.events.last() == Some(&Event::Turn(colour, Action::SwapPieces))
         {
             let mut corrected = self.clone();
@@ -166,7 +195,7 @@ impl Record {
         match event {
             Event::Turn(colour, action) => self.act(colour, action)?,
             Event::Set(cell, stone) => {
-                let set: AnyBoard = one(self.size().checked_index(cell)?);
+                let set: AnyBits = one(self.size().checked_index(cell)?);
                 self.stones = self.stones.map(|stones| stones & !set);
                 if let Some(colour) = stone {
                     self.stones[colour.index()] |= set;
@@ -180,7 +209,7 @@ impl Record {
 
     /// Keeps the first `events` only.
     pub fn truncate(&mut self, events: usize) {
-        (self.stones, self.mover) = ([AnyBoard::EMPTY; 2], Colour::Black);
+        (self.stones, self.mover) = ([AnyBits::EMPTY; 2], Colour::Black);
         for event in core::mem::take(&mut self.events).into_iter().take(events) {
             let replayed = self.push(event);
             debug_assert!(replayed.is_ok(), "each event was possible before");
@@ -189,16 +218,18 @@ impl Record {
 
     fn act(&mut self, colour: Colour, action: Action) -> Result<(), HexError> {
         let stones = self.stones.map(Bitboard::count);
-        let may_swap = stones[colour.index()] == 0 && stones[colour.other().index()] == 1;
+        let may_swap = stones[colour.index()] == 0 && stones[colour.opponent().index()] == 1;
         match action {
             Action::Place(cell) => self.stones[colour.index()] |= self.rules.vacant(&self.stones, cell)?,
             Action::SwapPieces | Action::SwapSides if !may_swap || self.has_swapped() => {
                 return Err(HexError::LateSwap);
             }
             Action::SwapPieces => self.stones = self.rules.with_swap(true)?.swapped(&self.stones),
-            Action::SwapSides | Action::Pass | Action::Resign | Action::Forfeit => {}
+            Action::SwapSides | Action::Pass => {}
+            Action::Resign | Action::Forfeit => return Ok(()),
         }
-        self.mover = if action == Action::SwapSides { colour } else { colour.other() };
+        self.has_swap |= matches!(action, Action::SwapPieces | Action::SwapSides) && self.size().is_square();
+        self.mover = if action == Action::SwapSides { colour } else { colour.opponent() };
         Ok(())
     }
 

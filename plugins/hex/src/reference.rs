@@ -98,8 +98,8 @@ impl Rules for PlainHex {
         }
         for row in 0..self.rows {
             for column in 0..self.columns {
-                if board.cells[self.index(Cell::new(column, row))].is_none() {
-                    visit(Move::Place(Cell::new(column, row)))?;
+                if board.cells[self.index(Cell::new(column.into(), row.into()))].is_none() {
+                    visit(Move::Place(Cell::new(column.into(), row.into())))?;
                 }
             }
         }

@@ -9,11 +9,11 @@ use crate::board::{Board, Stones, cells, has, one};
 use crate::{Cell, Colour, HexError, Move, Size, State};
 
 /// The bitboard that holds every size. `u64` holds up to 8x8 and `u128` up to 11x11, and both are quicker.
-pub type AnyBoard = Wide<6>;
+pub type AnyBits = Wide<6>;
 
 /// The rules for one board, with or without the swap rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Hex<B = AnyBoard> {
+pub struct Hex<B = AnyBits> {
     pub(crate) board: Board<B>,
     swap: bool,
 }
@@ -98,7 +98,7 @@ impl<B: Bitboard> Hex<B> {
     pub(crate) fn position(&self, stones: Stones<B>, mover: Colour) -> State<B> {
         let [black, white] = [0, 1].map(|side| self.board.flood(self.board.edges[side][0], stones[side]));
         let winner = self.board.winner(&stones);
-        let mover = winner.map_or(mover, Colour::other);
+        let mover = winner.map_or(mover, Colour::opponent);
         State { stones, rooted: black | white, mover, winner, swap_pending: false }
     }
 
@@ -152,7 +152,7 @@ impl<B: Bitboard> Rules for Hex<B> {
             position.winner = joined.meets(second).then_some(mover);
         }
         position.stones[mover.index()] = own;
-        position.mover = mover.other();
+        position.mover = mover.opponent();
         position.swap_pending &= mover == Colour::Black;
     }
 
@@ -180,7 +180,7 @@ impl<B: Bitboard> Rules for Hex<B> {
     fn move_number(&self, mv: Move) -> Option<u32> {
         Some(match mv {
             Move::Place(cell) => self.size().index(cell),
-            Move::Swap => self.size().cells(),
+            Move::Swap => self.size().area(),
         } as u32)
     }
 }

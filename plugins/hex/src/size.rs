@@ -21,7 +21,7 @@ pub enum HexError {
     #[error("the swap rule needs a square board, not {0}")]
     NotSquare(Size),
     /// The cell is not on the board.
-    #[error("{0} is off the board, whose cells run from a1 to {last}", last = .1.cell(.1.cells() - 1))]
+    #[error("{0} is off the board, whose cells run from a1 to {last}", last = .1.cell(.1.area() - 1))]
     OffBoard(Cell, Size),
     /// The cell has a stone.
     #[error("{0} is occupied")]
@@ -32,6 +32,13 @@ pub enum HexError {
     /// A record has [`Record::MAX_EVENTS`](crate::Record::MAX_EVENTS) already.
     #[error("a record holds at most {} moves and setup stones", crate::Record::MAX_EVENTS)]
     RecordFull,
+    /// A record has an event that an SGF [`Dialect`](crate::Dialect) cannot hold.
+    #[error("the dialect cannot hold the game's move or setup stone number {}", .event + 1)]
+    #[non_exhaustive]
+    NotInDialect {
+        /// Its place in [`Record::events`](crate::Record::events).
+        event: usize,
+    },
 }
 
 /// The columns and rows of a board, each from 1 to 19. The default is 14x14.
@@ -77,7 +84,7 @@ impl Size {
 
     /// The number of cells.
     #[inline]
-    pub const fn cells(self) -> usize {
+    pub const fn area(self) -> usize {
         self.width() * self.height()
     }
 
@@ -94,7 +101,7 @@ impl Size {
 
     /// Every cell, row by row.
     pub fn each_cell(self) -> impl Iterator<Item = Cell> {
-        (0..self.cells()).map(move |index| self.cell(index))
+        (0..self.area()).map(move |index| self.cell(index))
     }
 
     #[inline]
@@ -109,7 +116,7 @@ impl Size {
     #[inline]
     pub(crate) const fn cell(self, index: usize) -> Cell {
         let (index, columns) = (index as u16, self.columns as u16);
-        Cell::new((index % columns) as u8, (index / columns) as u8)
+        Cell::new((index % columns) as u8 as usize, (index / columns) as u8 as usize)
     }
 }
 

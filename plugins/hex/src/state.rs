@@ -3,11 +3,11 @@
 use search_core::bitboard::Bitboard;
 
 use crate::board::Stones;
-use crate::{AnyBoard, Colour};
+use crate::{AnyBits, Colour};
 
 /// The stones and the side to move. It means something only to the [`Hex`](crate::Hex) that made it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct State<B = AnyBoard> {
+pub struct State<B = AnyBits> {
     pub(crate) stones: Stones<B>,
     /// The stones joined to their colour's first edge. A move extends this or costs nothing more, and wins when it
     /// reaches the second edge.
@@ -37,7 +37,8 @@ impl<B: Bitboard> State<B> {
         self.swap_pending && self.mover == Colour::White && self.winner.is_none()
     }
 
-    /// The same position for the same rules on [another bitboard type](crate::Hex::resized).
+    /// The same position for the same rules on [another bitboard type](crate::Hex::resized), which must be wide
+    /// enough for the board.
     pub fn resized<C: Bitboard>(&self) -> State<C> {
         let Self { stones, rooted, mover, winner, swap_pending } = *self;
         State { stones: stones.map(B::resize), rooted: rooted.resize(), mover, winner, swap_pending }

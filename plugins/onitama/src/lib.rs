@@ -14,6 +14,10 @@
 //!
 //! [`Endgames`] numbers the positions with little material for [`search_core::retrograde`], and [`LaneKernel`] solves
 //! them hundreds at a time.
+//!
+//! # Features
+//!
+//! `reference` adds the plain model that the fast code is tested against.
 
 #![no_std]
 

@@ -133,7 +133,8 @@ impl Notation for Onitama {
         // A spreadsheet takes the commas for columns, and may write them back as semicolons or with quotes.
         let unpunctuated = text.replace(['"', ';'], " ");
         let fields: Vec<&str> = words(&unpunctuated).collect();
-        if !text.contains('/') && fields.first().is_none_or(|first| first.contains(':')) {
+        let is_move = |word: &&str| word.contains(':') || self.parse_move(&self.start(), word).is_ok();
+        if !text.contains('/') && fields.first().is_none_or(is_move) {
             return search_core::play_moves(self, fields);
         }
         let [board, mover, cards @ ..] = &fields[..] else {

@@ -2,6 +2,7 @@
 
 use super::score::{INFINITY, ending, estimate};
 use super::{Evaluator, MAX_DEPTH, Report, Score};
+use crate::rules::nth_move;
 use crate::{Budget, Meter, Player, Rules, Stop};
 
 /// Searches every line to depth 1, 2 and so on until the budget ends or no line is left unfinished.
@@ -14,7 +15,7 @@ pub fn minimax<R: Rules, E: Evaluator<R>>(
     budget: &Budget<'_>,
 ) -> Report<R::Move> {
     let Some(root) = rules.turn(state) else { return Report::of_finished(rules, state) };
-    let mut report = Report::unsearched(rules.moves(state).first().copied(), Score::Estimate(0));
+    let mut report = Report::unsearched(nth_move(rules, state, 0), Score::Estimate(0));
     if rules.players() != 2 {
         return Report { stopped: Some(Stop::Unsupported), ..report };
     }

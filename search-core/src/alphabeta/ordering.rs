@@ -1,11 +1,9 @@
 //! The order in which moves are tried.
 
 use alloc::vec::Vec;
-use core::ops::ControlFlow;
 
-use super::table::NO_PLACE;
 use crate::memory::filled;
-use crate::{List, OutOfMemory, Player, Rules};
+use crate::{List, OutOfMemory, Player};
 
 /// How often each numbered move has refuted others: for each player, and as a reply to each move.
 #[derive(Debug)]
@@ -87,25 +85,4 @@ pub(super) fn bring_forward<M>(candidates: &mut impl List<Candidate<M>>, next: u
             core::hint::select_unpredictable(candidate.rank > best_rank, (index, candidate.rank), (best, best_rank));
     }
     rest.swap(0, best);
-}
-
-/// The move at `place` in the generator's order.
-#[inline(always)]
-pub(super) fn nth_move<R: Rules>(rules: &R, state: &R::State, mut place: u16) -> Option<R::Move> {
-    let mut found = None;
-    if place != NO_PLACE {
-        let _ = rules.each_move(
-            state,
-            #[inline(always)]
-            |mv| {
-                if place == 0 {
-                    found = Some(mv);
-                    return ControlFlow::Break(());
-                }
-                place -= 1;
-                ControlFlow::Continue(())
-            },
-        );
-    }
-    found
 }

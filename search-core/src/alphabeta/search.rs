@@ -5,12 +5,13 @@
 use core::ops::ControlFlow;
 
 use super::engine::Workspace;
-use super::ordering::{Candidate, Context, bring_forward, nth_move};
+use super::ordering::{Candidate, Context, bring_forward};
 use super::score::{INFINITY, MAX_ESTIMATE, ending, estimate, is_decided, is_loss};
 use super::table::{NO_PLACE, SharedTable, Word};
 use super::trail::Earlier;
 use super::{Evaluator, Options, Report, Request};
 use crate::hash::{GOLDEN, mix};
+use crate::rules::nth_move;
 use crate::{Cpu, List, Meter, Player, Rules, Stop};
 
 const QUIESCENCE_PLIES: i32 = 8;
@@ -283,7 +284,7 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>> Search<'e, 'a, R, E> {
         let context = self.workspace.history.context(node.mover, self.workspace.trail.plies[node.ply].arrived_by);
         let mut candidates = R::List::default();
         // The table's move is tried before the others are ranked, as it often ends the matter.
-        let first = nth_move(rules, state, hint);
+        let first = if hint == NO_PLACE { None } else { nth_move(rules, state, hint) };
         if let Some(mv) = first {
             candidates.push(Candidate { mv, place: hint, rank: i32::MAX });
         }

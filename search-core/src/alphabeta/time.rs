@@ -42,21 +42,21 @@ impl TimeControl {
 
     /// Time added after each move.
     #[must_use]
-    pub const fn increment(mut self, increment: Duration) -> Self {
+    pub const fn with_increment(mut self, increment: Duration) -> Self {
         self.increment = increment;
         self
     }
 
     /// Says that the clock is refilled after this many moves, this one included.
     #[must_use]
-    pub const fn moves_to_go(mut self, moves: u32) -> Self {
+    pub const fn with_moves_to_go(mut self, moves: u32) -> Self {
         self.moves_to_go = Some(moves);
         self
     }
 
     /// Time that each move loses outside the search, in pipes and referees. 1 ms by default.
     #[must_use]
-    pub const fn overhead(mut self, overhead: Duration) -> Self {
+    pub const fn with_overhead(mut self, overhead: Duration) -> Self {
         self.overhead = overhead;
         self
     }
@@ -145,7 +145,7 @@ mod tests {
     fn extreme_clocks_give_a_limit_inside_the_clock() {
         for remaining in [Duration::ZERO, Duration::from_nanos(1), Duration::MAX] {
             for (moves_to_go, moves_left) in [(0, 0), (1, u32::MAX), (u32::MAX, 0)] {
-                let control = TimeControl::new(remaining).increment(Duration::MAX).moves_to_go(moves_to_go);
+                let control = TimeControl::new(remaining).with_increment(Duration::MAX).with_moves_to_go(moves_to_go);
                 assert!(Allowance::new(&control, moves_left, Phase::Middle).limit <= remaining);
             }
         }

@@ -3,7 +3,7 @@
 use alloc::string::{String, ToString};
 
 use super::require;
-use crate::alphabeta::{AlphaBeta, Evaluator, Options, Score, minimax};
+use crate::alphabeta::{AlphaBeta, Evaluator, MAX_ESTIMATE, Options, Score, minimax};
 use crate::{Budget, Rules};
 
 /// Small, so that entries are replaced as they are in a long search.
@@ -40,7 +40,10 @@ pub(super) fn agrees_with_minimax<R: Rules, E: Evaluator<R>>(
                 rules.turn(&end).is_none() && rules.payoff(&end, who) == payoff
             }
             _ if rules.turn(&end).is_none() => value(fast.score) == Score::Estimate(rules.payoff(&end, who)),
-            score => score == Score::Estimate(engine.evaluator().evaluate(rules, &end, who)),
+            score => {
+                score
+                    == Score::Estimate(engine.evaluator().evaluate(rules, &end, who).clamp(-MAX_ESTIMATE, MAX_ESTIMATE))
+            }
         };
         require!(reached, "the line {:?} does not end in the score {:?}", fast.line, fast.score);
         Ok(())

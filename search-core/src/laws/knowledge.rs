@@ -5,7 +5,7 @@ use alloc::string::String;
 
 use super::require;
 use crate::hash::{Map, hash_of};
-use crate::solve::{Aim, Knowledge, Solution, Solve, Solver};
+use crate::solve::{Aim, Knowledge, Solution, Solve, Solver, Stored};
 use crate::{Bounds, Budget, Player, Rules, Value};
 
 const TABLE_BYTES: usize = 1 << 20;
@@ -38,7 +38,9 @@ pub(super) fn agrees_with_search<R: Rules, K: Knowledge<R>>(
             behaviours.clear();
         }
         let behaviour = behaviour(rules, &knowledge, state);
-        let earlier = *behaviours.entry(knowledge.key(rules, state)).or_insert(behaviour);
+        let (key, bits) = (knowledge.key(rules, state), knowledge.key_bits(rules));
+        require!(key.fits(bits), "the key is wider than `key_bits`, which is {bits}");
+        let earlier = *behaviours.entry(key).or_insert(behaviour);
         require!(earlier == behaviour, "an earlier position has the same key, but its moves lead elsewhere");
 
         let plain = plain.as_mut().map_err(|error| format!("no table for the plain search: {error}"))?;

@@ -28,7 +28,8 @@ pub struct Decision<M> {
     pub nodes: u64,
     /// The simulations kept from earlier searches.
     pub reused: u64,
-    /// The limit that ended the search; none if it had a proof, or its move could no longer change.
+    /// The limit that ended the search; none if it had a proof, or its move could no longer change. A pool too
+    /// small for the root's moves gives [`Stop::Memory`] instead of none.
     pub stopped: Option<Stop>,
 }
 

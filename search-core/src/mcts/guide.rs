@@ -21,14 +21,14 @@ const NOBODY: u8 = u8::MAX;
 /// An unfinished position that the search has reached.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Place<'a, R: Rules> {
+pub struct Reached<'a, R: Rules> {
     /// The position.
     pub state: &'a R::State,
     /// The move that led to it, if the search knows it.
     pub last: Option<R::Move>,
     /// Whether it is the root, where a move must be chosen even if the result is known.
     pub is_root: bool,
-    /// The time that a study should keep within, if the search is timed.
+    /// What a study should keep within: a share of the search's time, and its stop flag.
     pub budget: Budget<'a>,
 }
 
@@ -37,9 +37,10 @@ fn wrapped(number: usize) -> usize {
     number % SLOTS
 }
 
-/// A quarter of the time that is left.
+/// A quarter of the time that is left, and the stop flag.
 pub(super) fn time_for_study<'a>(meter: &Meter<'a>) -> Budget<'a> {
-    meter.rest().time_limit().map_or(Budget::unlimited(), |(left, clock)| Budget::unlimited().time(left / 4, clock))
+    let rest = meter.rest();
+    rest.time_limit().map_or(rest.only_stop_flag(), |(left, clock)| rest.only_stop_flag().time(left / 4, clock))
 }
 
 /// What is known of a game beyond its rules. Every method has a default.
@@ -50,11 +51,11 @@ pub trait Guide<R: Rules> {
     }
 
     /// A quick look at a position that is about to get children. If it says nothing, every move gets an equal prior.
-    fn glance(&mut self, _rules: &R, _place: &Place<'_, R>, _advice: &mut Advice<R::Move>) {}
+    fn glance(&mut self, _rules: &R, _reached: &Reached<'_, R>, _advice: &mut Advice<R::Move>) {}
 
     /// A slow look at the root, and at each position with [`study_after`](Tuning::study_after) visits. What it says
     /// replaces the glance.
-    fn study(&mut self, _rules: &R, _place: &Place<'_, R>, _advice: &mut Advice<R::Move>) {}
+    fn study(&mut self, _rules: &R, _reached: &Reached<'_, R>, _advice: &mut Advice<R::Move>) {}
 
     /// Plays an unfinished `state` to the end, or judges it, and tells `trace` the moves and the result. `state` is
     /// thrown away afterwards. By default the moves are drawn evenly.

@@ -16,7 +16,7 @@ mod tree;
 mod tuning;
 
 pub use decision::{Decision, MoveStatistics, Proven};
-pub use guide::{Advice, Guide, Place, Trace, Unguided};
+pub use guide::{Advice, Guide, Reached, Trace, Unguided};
 #[cfg(feature = "std")]
 pub use parallel::search_parallel;
 pub use search::Mcts;

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use std::thread;
 
+use super::search::with_an_end;
 use super::{Decision, Guide, Mcts, MoveStatistics, Proven};
 use crate::{Budget, Rules};
 
@@ -19,9 +20,9 @@ where
     R: Rules<State: Send + Sync, Move: Send> + Send,
     G: Guide<R> + Send,
 {
-    let count = searches.len() as u64;
+    let (count, budget) = (searches.len() as u64, with_an_end(budget));
     let share = |index: u64| {
-        let own = if index == 0 { *budget } else { budget.start().rest() };
+        let own = if index == 0 { budget } else { budget.start().rest() };
         budget.node_limit().map_or(own, |nodes| own.nodes(nodes / count + u64::from(index < nodes % count)))
     };
     let (first, others) = searches.split_first_mut().expect("there is at least one search");

@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 use core::fmt;
-use core::ops::ControlFlow;
 
 use super::guide::time_for_study;
 use super::tree::{FAR, ROOT, Stage, Tree};
-use super::{Advice, Decision, Guide, MoveStatistics, Place, Proven, Trace, Tuning, Unguided};
+use super::{Advice, Decision, Guide, MoveStatistics, Proven, Reached, Trace, Tuning, Unguided};
+use crate::rules::nth_move;
 use crate::{Budget, Cpu, Line, Meter, OutOfMemory, Player, Random, Rules, Stop};
 
 /// The deepest that the tree grows, whatever the budget.
@@ -15,6 +15,16 @@ const MAX_DEPTH: u32 = 1000;
 const EXTRA_REUSE_PLIES: u32 = 2;
 /// The simulations between looks at whether the move can still change.
 const SETTLED_PERIOD: u64 = 256;
+/// A depth limits only the tree, and would never end a search, so alone it comes with this many simulations.
+const SIMULATIONS_WITH_DEPTH: u64 = 100_000;
+
+/// `budget`, with a limit on nodes if it has a depth alone.
+pub(super) fn with_an_end<'a>(budget: &Budget<'a>) -> Budget<'a> {
+    match (budget.depth_limit(), budget.node_limit(), budget.time_limit()) {
+        (Some(_), None, None) => budget.nodes(SIMULATIONS_WITH_DEPTH),
+        _ => *budget,
+    }
+}
 
 /// Monte Carlo tree search in a pool of fixed size. It does not recurse on the tree.
 ///
@@ -82,12 +92,6 @@ impl<R: Rules, G: Guide<R>> Mcts<R, G> {
         self
     }
 
-    /// Uses these constants in place of the guide's.
-    #[must_use]
-    pub fn with_tuning(self, tuning: Tuning) -> Self {
-        Self { tuning, ..self }
-    }
-
     /// The game that it plays.
     pub fn rules(&self) -> &R {
         &self.rules
@@ -109,12 +113,13 @@ impl<R: Rules, G: Guide<R>> Mcts<R, G> {
         (self.root, self.seed, self.random) = (None, seed, Random::new(seed));
     }
 
-    /// Chooses a move. The budget's nodes are simulations and its depth is the tree's; unless it limits nodes or time
-    /// or has a stop flag, the search ends only with a proof.
+    /// Chooses a move. The budget's nodes are simulations and its depth is the tree's. A depth with no limit on nodes
+    /// or time comes with 100,000 simulations. With no limit at all only a proof ends the search, and a game with
+    /// scored endings may have none.
     ///
     /// If `state` is the last root or lies a few plies below it, what the tree knows of it is kept.
     pub fn search(&mut self, state: &R::State, budget: &Budget<'_>) -> Decision<R::Move> {
-        let mut meter = budget.start();
+        let mut meter = with_an_end(budget).start();
         self.move_root(state);
         let reused = self.tree.nodes[ROOT].visits.into();
         let mover = self.rules.side_to_move(state);
@@ -133,9 +138,11 @@ impl<R: Rules, G: Guide<R>> Mcts<R, G> {
         };
         let best = MoveStatistics::best(self.root_moves(), mover, self.rules.players());
         let proven = decision.proven.or(self.tree.nodes[ROOT].proven);
+        let lacks_moves = self.tree.nodes[ROOT].stage == Stage::Partial;
         Decision {
-            best: best.map(|best| best.mv).or_else(|| self.first_move(state)),
+            best: best.map(|best| best.mv).or_else(|| nth_move(&self.rules, state, 0)),
             proven,
+            stopped: decision.stopped.or((lacks_moves && proven.is_none()).then_some(Stop::Memory)),
             reward: proven.map(|proven| proven.reward(mover)).or(best.map(|best| best.expected(mover))).unwrap_or(0.5),
             nodes: meter.nodes(),
             ..decision
@@ -172,16 +179,6 @@ impl<R: Rules, G: Guide<R>> Mcts<R, G> {
         self.tree.nodes.len()
     }
 
-    /// A legal move found without a list, which might need memory.
-    fn first_move(&self, state: &R::State) -> Option<R::Move> {
-        let mut first = None;
-        let _ = self.rules.each_move(state, |mv| {
-            first = Some(mv);
-            ControlFlow::Break(())
-        });
-        first
-    }
-
     fn move_root(&mut self, state: &R::State) {
         let plies = u32::from(self.rules.players()) + EXTRA_REUSE_PLIES;
         let old = self.root.replace(state.clone());
@@ -213,11 +210,11 @@ impl<R: Rules, G: Guide<R>> Mcts<R, G> {
     ) -> Result<Option<Player>, OutOfMemory> {
         let root = &mut self.tree.nodes[ROOT];
         (root.proven, root.stage) = (None, Stage::Studied);
-        let place = Place { state, last: root.mv, is_root: true, budget: time_for_study(meter) };
+        let reached = Reached { state, last: root.mv, is_root: true, budget: time_for_study(meter) };
         self.advice.clear();
-        self.guide.study(&self.rules, &place, &mut self.advice);
+        self.guide.study(&self.rules, &reached, &mut self.advice);
         if self.advice.is_silent() {
-            self.guide.glance(&self.rules, &place, &mut self.advice);
+            self.guide.glance(&self.rules, &reached, &mut self.advice);
         }
         self.tree.nodes[ROOT].estimate = self.advice.estimate;
         let winner = self.advice.winner;

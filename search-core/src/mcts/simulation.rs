@@ -6,7 +6,7 @@ use super::estimate::Estimate;
 use super::guide::time_for_study;
 use super::scores::Scores;
 use super::tree::{FAR, ROOT, Stage, Tree};
-use super::{Guide, Mcts, Place, Proven, Tuning};
+use super::{Guide, Mcts, Proven, Reached, Tuning};
 use crate::memory::try_push;
 use crate::{Budget, Cpu, Meter, OutOfMemory, Player, Rules};
 
@@ -77,13 +77,13 @@ impl<R: Rules, G: Guide<R>> Mcts<R, G> {
             return Ok(false);
         }
         let budget = if studies { time_for_study(meter) } else { Budget::unlimited() };
-        let place = Place { state, last: here.mv, is_root: false, budget };
+        let reached = Reached { state, last: here.mv, is_root: false, budget };
         self.advice.clear();
         if studies {
-            self.guide.study(&self.rules, &place, &mut self.advice);
+            self.guide.study(&self.rules, &reached, &mut self.advice);
             self.tree.nodes[node].stage = Stage::Studied;
         } else {
-            self.guide.glance(&self.rules, &place, &mut self.advice);
+            self.guide.glance(&self.rules, &reached, &mut self.advice);
         }
         if let Some(estimate) = self.advice.estimate {
             self.revalue(node, (estimate, mover), inherited);

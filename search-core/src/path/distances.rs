@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::allowance::Allowance;
 use super::graph::Reversed;
 use super::store::{UNREACHED, checked_count};
 use super::{Cost, Indexed, PathFinder, Reversible};
 use crate::OutOfMemory;
+use crate::allowance::Allowance;
 
 /// Why a table of weighted distances could not be built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,7 +14,7 @@ use crate::OutOfMemory;
 pub enum DistanceError {
     /// An allocation failed, or the graph has more than 2^32 - 2 nodes.
     #[error(transparent)]
-    Memory(#[from] OutOfMemory),
+    OutOfMemory(#[from] OutOfMemory),
     /// Some distance is `Cost::MAX` or more.
     #[error("a distance is more than 64 bits can hold")]
     Overflow,

@@ -5,10 +5,10 @@ use core::hash::Hash;
 
 use smallvec::SmallVec;
 
-use super::allowance::Allowance;
 use super::queue::Queue;
-use super::store::{Dense, Hashed, NO_PARENT, Record, Store, UNREACHED};
+use super::store::{DenseStore, HashedStore, NO_PARENT, Record, Store, UNREACHED};
 use super::{Answer, Cost, DistanceError, Graph, Indexed, Path};
+use crate::allowance::Allowance;
 use crate::{Budget, OutOfMemory, Stop};
 
 /// The work done by a search.
@@ -29,7 +29,7 @@ pub struct Statistics {
 /// moves takes one allocation of its own.
 #[derive(Debug)]
 #[doc(alias = "astar")]
-pub struct PathFinder<S = Dense> {
+pub struct PathFinder<S = DenseStore> {
     store: S,
     records: Vec<Record>,
     stamp: u32,
@@ -45,11 +45,11 @@ enum End {
     Overflow,
 }
 
-impl PathFinder<Dense> {
+impl PathFinder<DenseStore> {
     /// A workspace for [`Indexed`] graphs, of 16 bytes a node plus the open list.
     #[must_use]
     pub const fn dense() -> Self {
-        Self::with_store(Dense)
+        Self::with_store(DenseStore)
     }
 
     /// Writes the cost from the nearest of `starts` to each node into `costs`, by index.
@@ -71,21 +71,21 @@ impl PathFinder<Dense> {
     }
 }
 
-impl<N: Hash> PathFinder<Hashed<N>> {
+impl<N: Hash> PathFinder<HashedStore<N>> {
     /// A workspace for any graph, even an endless one, that grows with the nodes met.
     #[must_use]
     pub const fn hashed() -> Self {
-        Self::with_store(Hashed::new())
+        Self::with_store(HashedStore::new())
     }
 }
 
-impl Default for PathFinder<Dense> {
+impl Default for PathFinder<DenseStore> {
     fn default() -> Self {
         Self::dense()
     }
 }
 
-impl<N: Hash> Default for PathFinder<Hashed<N>> {
+impl<N: Hash> Default for PathFinder<HashedStore<N>> {
     fn default() -> Self {
         Self::hashed()
     }
@@ -113,7 +113,7 @@ impl<S> PathFinder<S> {
 
     /// The bytes that the workspace holds.
     #[must_use]
-    pub const fn memory(&self) -> usize {
+    pub const fn bytes_held(&self) -> usize {
         self.allowance.used()
     }
 

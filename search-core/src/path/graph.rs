@@ -14,6 +14,13 @@ pub trait Graph {
     ///
     /// The same node must always give the same edges.
     fn each_edge(&self, node: &Self::Node, visit: impl FnMut(Self::Move, Self::Node, Cost));
+
+    /// The bytes of heap that `node` owns, as in a `Vec`; by default none. A hashed
+    /// [`PathFinder`](super::PathFinder) counts them towards its memory.
+    #[inline]
+    fn heap_bytes(&self, _node: &Self::Node) -> usize {
+        0
+    }
 }
 
 /// A graph whose nodes are numbered, so that searches can use arrays instead of hash tables.

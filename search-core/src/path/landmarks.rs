@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 
 use arrayvec::ArrayVec;
 
-use super::allowance::Allowance;
 use super::graph::Reversed;
 use super::store::UNREACHED;
 use super::{Cost, DistanceError, Distances, Indexed, PathFinder, Reversible};
+use crate::allowance::Allowance;
 
 /// How many bounds a heuristic consults. More would save few expansions, and each costs a cache miss.
 const ACTIVE_BOUNDS: usize = 3;

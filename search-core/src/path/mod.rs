@@ -31,7 +31,6 @@
 //! assert_eq!(answer.path().unwrap().moves()[1..], ["+1", "*2", "*2", "*2"]);
 //! ```
 
-mod allowance;
 mod answer;
 mod distances;
 mod finder;
@@ -50,9 +49,9 @@ pub use distances::{DistanceError, Distances};
 pub use finder::{PathFinder, Statistics};
 pub use graph::{Cost, Graph, Indexed, Reversible};
 pub use landmarks::Landmarks;
-pub use objective::Objective;
+pub use objective::{Mix, Objective};
 pub use plan::{Plan, Route};
 pub use planner::Planner;
 pub use puzzle::{IndexedRules, MoveCost, Puzzle};
-pub use store::{Dense, Hashed, Store};
+pub use store::{DenseStore, HashedStore, Store};
 pub use timed::{Schedule, Step, Time, Timed, Visit};

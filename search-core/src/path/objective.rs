@@ -23,3 +23,58 @@ pub trait Objective<G: Graph> {
         let _ = (past, step);
     }
 }
+
+/// One objective can serve many plans and mixes.
+impl<G: Graph, O: Objective<G>> Objective<G> for &O {
+    type Past = O::Past;
+
+    #[inline]
+    fn reward(&self, past: &O::Past, step: &Step<G::Node, G::Move>) -> Option<f64> {
+        O::reward(self, past, step)
+    }
+
+    #[inline]
+    fn remember(&self, past: &mut O::Past, step: &Step<G::Node, G::Move>) {
+        O::remember(self, past, step);
+    }
+}
+
+/// One objective plus a multiple of another. A step that either forbids is forbidden.
+#[derive(Clone, Debug)]
+pub struct Mix<A, B> {
+    first: A,
+    second: B,
+    weight: f64,
+}
+
+impl<A, B> Mix<A, B> {
+    /// The sum of two objectives.
+    pub const fn new(first: A, second: B) -> Self {
+        Self::weighted(first, second, 1.0)
+    }
+
+    /// `first` plus `weight` times `second`.
+    pub const fn weighted(first: A, second: B, weight: f64) -> Self {
+        Self { first, second, weight }
+    }
+
+    /// This mix plus `weight` times `other`.
+    pub const fn and<C>(self, other: C, weight: f64) -> Mix<Self, C> {
+        Mix::weighted(self, other, weight)
+    }
+}
+
+impl<G: Graph, A: Objective<G>, B: Objective<G>> Objective<G> for Mix<A, B> {
+    type Past = (A::Past, B::Past);
+
+    #[inline]
+    fn reward(&self, (first, second): &Self::Past, step: &Step<G::Node, G::Move>) -> Option<f64> {
+        Some(self.first.reward(first, step)? + self.weight * self.second.reward(second, step)?)
+    }
+
+    #[inline]
+    fn remember(&self, (first, second): &mut Self::Past, step: &Step<G::Node, G::Move>) {
+        self.first.remember(first, step);
+        self.second.remember(second, step);
+    }
+}

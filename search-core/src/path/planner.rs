@@ -3,10 +3,10 @@
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-use super::allowance::Allowance;
 use super::plan::{Link, Plan};
 use super::store::checked_count;
 use super::{Indexed, Objective, Reversible, Step, Time};
+use crate::allowance::Allowance;
 use crate::bitboard::Bitboard;
 use crate::{Budget, Meter, OutOfMemory, Stop};
 
@@ -164,7 +164,7 @@ impl<M: Copy, Past: Clone + Default + Eq> Planner<M, Past> {
 
     /// The bytes that the workspace holds.
     #[must_use]
-    pub const fn memory(&self) -> usize {
+    pub const fn bytes_held(&self) -> usize {
         self.allowance.used()
     }
 

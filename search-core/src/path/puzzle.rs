@@ -77,6 +77,11 @@ impl<R: Rules, C: MoveCost<R>> Graph for Puzzle<'_, R, C> {
             ControlFlow::Continue(())
         });
     }
+
+    #[inline]
+    fn heap_bytes(&self, state: &R::State) -> usize {
+        self.rules.heap_bytes(state)
+    }
 }
 
 impl<R: IndexedRules, C: MoveCost<R>> Indexed for Puzzle<'_, R, C> {

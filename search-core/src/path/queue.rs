@@ -7,8 +7,8 @@
 use alloc::vec::Vec;
 
 use super::Cost;
-use super::allowance::Allowance;
 use crate::OutOfMemory;
+use crate::allowance::Allowance;
 
 const DIGIT_BITS: u32 = 6;
 const BASE: usize = 1 << DIGIT_BITS;

@@ -5,9 +5,9 @@ use core::hash::Hash;
 
 use hashbrown::HashTable;
 
-use super::allowance::Allowance;
 use super::{Cost, Graph, Indexed};
 use crate::OutOfMemory;
+use crate::allowance::Allowance;
 use crate::hash::hash_of;
 
 /// The cost of a node that no path has reached.
@@ -47,18 +47,18 @@ pub trait Slots<G: Graph> {
     fn node(&self, graph: &G, slot: u32) -> G::Node;
 }
 
-/// The two ways in which a [`PathFinder`](super::PathFinder) finds its record of a node of `G`: [`Dense`] and
-/// [`Hashed`]. It cannot be implemented outside this crate.
+/// The two ways in which a [`PathFinder`](super::PathFinder) finds its record of a node of `G`: [`DenseStore`] and
+/// [`HashedStore`]. It cannot be implemented outside this crate.
 pub trait Store<G: Graph>: Slots<G> {}
 
 /// An array with a record for every node of an [`Indexed`] graph.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Dense;
+pub struct DenseStore;
 
-impl<G: Indexed> Store<G> for Dense {}
+impl<G: Indexed> Store<G> for DenseStore {}
 
-impl<G: Indexed> Slots<G> for Dense {
+impl<G: Indexed> Slots<G> for DenseStore {
     fn begin(&mut self, graph: &G, records: &mut Vec<Record>, allowance: &mut Allowance) -> Result<(), OutOfMemory> {
         allowance.fill(records, checked_count(graph)?, Record::BLANK)
     }
@@ -81,35 +81,24 @@ pub(super) fn checked_count(graph: &impl Indexed) -> Result<usize, OutOfMemory> 
 
 /// A hash table of the nodes that a search has met, for graphs with no index.
 #[derive(Debug)]
-pub struct Hashed<N> {
+pub struct HashedStore<N> {
     nodes: Vec<N>,
     slots: HashTable<u32>,
+    /// What the nodes own.
+    heap_bytes: usize,
 }
 
-impl<N: Hash> Hashed<N> {
+impl<N> HashedStore<N> {
     pub(super) const fn new() -> Self {
-        Self { nodes: Vec::new(), slots: HashTable::new() }
-    }
-
-    #[cold]
-    fn grow_table(&mut self, allowance: &mut Allowance) -> Result<(), OutOfMemory> {
-        // The table doubles, and its first allocation is smaller than this.
-        const FIRST_BYTES: usize = 64;
-        let before = self.slots.allocation_size();
-        if before.max(FIRST_BYTES) > allowance.left() {
-            return Err(OutOfMemory);
-        }
-        let nodes = &self.nodes;
-        self.slots.try_reserve(1, |&slot| hash_of(&nodes[slot as usize]))?;
-        allowance.charge(self.slots.allocation_size() - before);
-        Ok(())
+        Self { nodes: Vec::new(), slots: HashTable::new(), heap_bytes: 0 }
     }
 }
 
-impl<G: Graph<Node: Hash>> Store<G> for Hashed<G::Node> {}
+impl<G: Graph<Node: Hash>> Store<G> for HashedStore<G::Node> {}
 
-impl<G: Graph<Node: Hash>> Slots<G> for Hashed<G::Node> {
-    fn begin(&mut self, _: &G, _: &mut Vec<Record>, _: &mut Allowance) -> Result<(), OutOfMemory> {
+impl<G: Graph<Node: Hash>> Slots<G> for HashedStore<G::Node> {
+    fn begin(&mut self, _: &G, _: &mut Vec<Record>, allowance: &mut Allowance) -> Result<(), OutOfMemory> {
+        allowance.refund(core::mem::take(&mut self.heap_bytes));
         self.nodes.clear();
         self.slots.clear();
         Ok(())
@@ -118,7 +107,7 @@ impl<G: Graph<Node: Hash>> Slots<G> for Hashed<G::Node> {
     #[inline]
     fn slot(
         &mut self,
-        _: &G,
+        graph: &G,
         node: &G::Node,
         records: &mut Vec<Record>,
         allowance: &mut Allowance,
@@ -131,9 +120,10 @@ impl<G: Graph<Node: Hash>> Slots<G> for Hashed<G::Node> {
         let slot = u32::try_from(count).ok().filter(|&slot| slot != NO_PARENT).ok_or(OutOfMemory)?;
         allowance.fill(records, count + 1, Record::BLANK)?;
         allowance.reserve(&mut self.nodes, 1)?;
-        if count == self.slots.capacity() {
-            self.grow_table(allowance)?;
-        }
+        allowance.reserve_place(&mut self.slots, |&slot| hash_of(&self.nodes[slot as usize]))?;
+        let owned = graph.heap_bytes(node);
+        allowance.take(owned)?;
+        self.heap_bytes += owned;
         self.nodes.push(node.clone());
         self.slots.insert_unique(hash, slot, |&slot| hash_of(&self.nodes[slot as usize]));
         Ok(slot)

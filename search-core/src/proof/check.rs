@@ -99,12 +99,12 @@ pub enum Flaw {
 
 /// What a checked certificate proves.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Proven {
+pub struct Certified {
     claims: Vec<Claim>,
     worst_payoff: i32,
 }
 
-impl Proven {
+impl Certified {
     /// The claims, each of which holds.
     pub fn claims(&self) -> &[Claim] {
         &self.claims
@@ -147,7 +147,7 @@ impl Certificate {
         root: &R::State,
         memory: usize,
         budget: &Budget<'_>,
-    ) -> Result<Proven, CheckError> {
+    ) -> Result<Certified, CheckError> {
         if self.strategies.is_empty() {
             return Err(CheckError::NoClaim);
         }
@@ -157,7 +157,7 @@ impl Certificate {
             checker.walk(root, strategy, &mut meter)?;
             try_push(&mut claims, strategy.claim)?;
         }
-        Ok(Proven { claims, worst_payoff: rules.max_payoff().saturating_neg() })
+        Ok(Certified { claims, worst_payoff: rules.max_payoff().saturating_neg() })
     }
 
     /// Confirms that the certificate names this game, then [checks](Self::check) it from the root that it names, which
@@ -170,7 +170,7 @@ impl Certificate {
         rules: &R,
         memory: usize,
         budget: &Budget<'_>,
-    ) -> Result<(R::State, Proven), CheckError> {
+    ) -> Result<(R::State, Certified), CheckError> {
         let wanted = rules.identity();
         if self.game != wanted {
             return Err(CheckError::OtherGame { found: self.game.clone(), wanted });

@@ -21,6 +21,10 @@ pub enum CertifyError {
     /// The solver's answers contradict each other or the rules, so its knowledge is wrong.
     #[error("the solver's answers contradict each other or the rules")]
     Contradiction,
+    /// Positions can recur, and the solver proves no distances, without which its winning moves may go round in
+    /// circles. [`Solver`](crate::Solver) does prove them.
+    #[error("a win in a game with cycles needs a solver that proves distances")]
+    NoDistance,
 }
 
 impl From<OutOfMemory> for CertifyError {
@@ -34,7 +38,8 @@ impl From<OutOfMemory> for CertifyError {
 /// The budget's nodes cover the solver's and one for each position written.
 ///
 /// # Errors
-/// If the budget or the memory runs out, or the solver is found to be wrong.
+/// If the budget or the memory runs out, the solver is found to be wrong, or it [lacks
+/// distances](CertifyError::NoDistance) that the game needs.
 pub fn certify<R: Rules, S: Solve<R> + ?Sized>(
     solver: &mut S,
     root: &R::State,
@@ -155,6 +160,9 @@ impl<R: Rules, S: Solve<R> + ?Sized> Extractor<'_, '_, R, S> {
         let Solution { bounds, best, stopped, nodes, .. } = self.solver.solve(state, aim, &self.meter.rest());
         self.meter.add(nodes);
         stopped.map_or(Ok(()), Err)?;
+        if must_hurry && bounds.value().is_none() {
+            return Err(CertifyError::NoDistance);
+        }
         best.filter(|mv| bounds.lower.payoff() >= at_least && legal.contains(mv)).ok_or(CertifyError::Contradiction)
     }
 

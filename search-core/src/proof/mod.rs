@@ -11,6 +11,6 @@ mod read;
 mod write;
 
 pub use certificate::{Certificate, Claim, Step, Strategy};
-pub use check::{CheckError, Flaw, Proven};
+pub use check::{Certified, CheckError, Flaw};
 pub use extract::{CertifyError, certify};
 pub use format::FormatError;

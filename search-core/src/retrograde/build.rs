@@ -10,7 +10,7 @@ use super::plane::Codec;
 use super::read::TierFile;
 use super::room::ask_for;
 use super::step::Site;
-use super::{Content, Dense, Kernel, Manifest, Plan, Storage, TableError, Tier};
+use super::{BuildPlan, Content, Dense, Kernel, Manifest, Storage, TableError, Tier};
 use crate::{Budget, Cpu};
 
 /// Solves every position of a [`Dense`] game and writes the table.
@@ -79,7 +79,7 @@ impl Totals {
 struct Agenda {
     steps: Vec<(Step, Seating)>,
     counts: Vec<Counts>,
-    plan: Plan,
+    plan: BuildPlan,
 }
 
 impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
@@ -129,7 +129,7 @@ impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
     /// # Errors
     /// If the job cannot fit in the memory allowed, the tiers are [unsuited](TableError::Unsuited), or the storage
     /// holds a different or a damaged table.
-    pub fn plan(&self, storage: &impl Storage) -> Result<Plan, TableError> {
+    pub fn plan(&self, storage: &impl Storage) -> Result<BuildPlan, TableError> {
         Ok(self.agenda(storage, false)?.plan)
     }
 
@@ -243,7 +243,8 @@ impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
         let planner = Planner::new(self.codec(), needs, self.content, self.threads, self.memory);
         let steps: Vec<_> = steps.map(|step| (step, planner.seat(step))).collect();
         let file_bytes = |step| if self.is_saved(step) { planner.file_bytes(step) } else { 0 };
-        let plan = Plan::total(steps.iter().map(|(step, seating)| (seating.cost, file_bytes(*step))), self.memory)?;
+        let plan =
+            BuildPlan::total(steps.iter().map(|(step, seating)| (seating.cost, file_bytes(*step))), self.memory)?;
         Ok(Agenda { steps, counts, plan })
     }
 }

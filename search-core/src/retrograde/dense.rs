@@ -242,7 +242,7 @@ pub(super) fn distinct(tiers: impl Iterator<Item = usize>, except: usize) -> Vec
 pub(super) fn checked_place<D: Dense>(game: &D, state: &StateOf<D>) -> Result<Option<Place>, TableError> {
     match game.place(state) {
         Some(place) if game.tiers().get(place.tier).is_none_or(|tier| place.index >= tier.size) => {
-            Err(TableError::Unsuited("a place lies outside its tier"))
+            Err(TableError::unsuited("a place lies outside its tier", Some(place)))
         }
         place => Ok(place),
     }
@@ -250,7 +250,7 @@ pub(super) fn checked_place<D: Dense>(game: &D, state: &StateOf<D>) -> Result<Op
 
 /// Refuses a game that a table cannot hold, or whose tiers cannot be solved in their order.
 pub(super) fn check(game: &impl Dense) -> Result<(), TableError> {
-    let demand = |holds: bool, fault| if holds { Ok(()) } else { Err(TableError::Unsuited(fault)) };
+    let demand = |holds: bool, fault| if holds { Ok(()) } else { Err(TableError::unsuited(fault, None)) };
     let tiers = game.tiers();
     ask_for_lists(tiers)?;
     demand(game.rules().players() == 2, "it is not for two players")?;

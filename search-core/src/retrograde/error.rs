@@ -2,6 +2,7 @@
 
 use alloc::string::String;
 
+use super::Place;
 use super::format::VERSION;
 use crate::Stop;
 
@@ -10,8 +11,14 @@ use crate::Stop;
 #[non_exhaustive]
 pub enum TableError {
     /// The game breaks a condition of [`Dense`](super::Dense).
-    #[error("the game does not suit a dense table: {0}")]
-    Unsuited(&'static str),
+    #[error("the game does not suit a dense table: {fault}{}", located(*.place))]
+    #[non_exhaustive]
+    Unsuited {
+        /// The condition that it breaks.
+        fault: &'static str,
+        /// Where, if one place is at fault.
+        place: Option<Place>,
+    },
     /// The job cannot run in the memory allowed, even with its tiers on disk.
     #[error("the job needs at least {needed} bytes of memory, and {allowed} are allowed")]
     #[non_exhaustive]
@@ -79,9 +86,18 @@ impl TableError {
         Self::Storage { file: alloc::format!("{file}"), cause: alloc::format!("{cause}") }
     }
 
+    /// The error that a [`Kernel`](super::Kernel) reports when the game breaks a condition.
+    pub const fn unsuited(fault: &'static str, place: Option<Place>) -> Self {
+        Self::Unsuited { fault, place }
+    }
+
     pub(super) fn different(file: String, found: String, wanted: String) -> Self {
         Self::DifferentTable { file, found: shortened(found), wanted: shortened(wanted) }
     }
+}
+
+fn located(place: Option<Place>) -> String {
+    place.map(|Place { tier, index }| alloc::format!(" (tier {tier}, index {index})")).unwrap_or_default()
 }
 
 /// A file may hold a megabyte of names.

@@ -37,7 +37,7 @@ pub use folder::{DiskFile, Folder};
 pub use format::{Content, Manifest};
 pub use kernel::{Kernel, Losses, Needs, Wins};
 pub use plain::Plain;
-pub use plan::Plan;
+pub use plan::BuildPlan;
 pub(crate) use reachable::Listed;
 pub use reachable::Reachable;
 pub use storage::{InMemory, Source, Storage};

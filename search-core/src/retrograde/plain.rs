@@ -51,11 +51,11 @@ impl<'a, D: Dense> Plain<'a, D> {
         rules.each_move(state, visit).is_break()
     }
 
-    /// Holds the moves of a position of `tier` against the conditions of [`Dense`]. The two steps cannot, since they stop
+    /// Holds the moves of the position at `place` against the conditions of [`Dense`]. The two steps cannot, since they stop
     /// at the first move that decides.
-    fn check_moves(&self, tier: usize, state: &StateOf<D>) -> Result<(), TableError> {
-        let (rules, tiers) = (self.0.rules(), self.0.tiers());
-        let mover = rules.turn(state).ok_or(TableError::Unsuited("a place holds a finished game"))?;
+    fn check_moves(&self, place: Place, state: &StateOf<D>) -> Result<(), TableError> {
+        let (rules, tiers, tier) = (self.0.rules(), self.0.tiers(), place.tier);
+        let mover = rules.turn(state).ok_or(TableError::unsuited("a place holds a finished game", Some(place)))?;
         for mv in rules.moves(state) {
             let next = rules.after(state, mv);
             let fault = match rules.turn(&next) {
@@ -68,7 +68,7 @@ impl<'a, D: Dense> Plain<'a, D> {
                     Some(_) => "a move leads to a tier that is neither the partner nor an exit",
                 },
             };
-            return Err(TableError::Unsuited(fault));
+            return Err(TableError::unsuited(fault, Some(place)));
         }
         Ok(())
     }
@@ -124,8 +124,8 @@ impl<D: Dense> Kernel for Plain<'_, D> {
         let first = row.number as u64 * share;
         let places = (first..self.0.tiers()[tier].size.min(first + share)).map(|index| Place { tier, index });
         if core::mem::replace(&mut notes[share as usize / 16], 1) == 0 {
-            let mut states = places.clone().filter_map(|place| self.0.position(place));
-            states.try_for_each(|state| self.check_moves(tier, &state))?;
+            let mut states = places.clone().filter_map(|place| Some((place, self.0.position(place)?)));
+            states.try_for_each(|(place, state)| self.check_moves(place, &state))?;
         }
         let start = message.len();
         let mut found = 0;

@@ -7,20 +7,23 @@ use super::plane::{Codec, Form, RowCache};
 use super::write::Block;
 use super::{Content, Needs, Row, TableError};
 
-/// The binary digits of a level that are given room in memory: wins of up to 511 plies. More go to disk.
+/// The binary digits of a level that are given room in memory: wins of up to 511 plies. Under a limit, more go to
+/// disk.
 pub(super) const PLANNED_DIGITS: usize = 8;
 
 /// The cost of what is left of a build, from [`Builder::plan`](super::Builder::plan).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Plan {
+pub struct BuildPlan {
     /// The most memory held at once, in bytes. It never exceeds the limit, and the allocator must have all of it.
+    /// With no limit, wins of more than 511 plies take more.
     pub memory: u64,
     /// The least memory in which the job would run, in bytes.
     pub least_memory: u64,
     /// An estimate, on the high side, of the most disk taken at once, in bytes.
     pub disk: u64,
-    /// The part of `disk` that is taken by rows that do not fit in memory.
+    /// The part of `disk` that is taken by rows that do not fit in memory. Unless it is 0, a build in
+    /// [`InMemory`](super::InMemory) may end in [`TableError::OutOfMemory`].
     pub overflow: u64,
     /// The words to be solved, each weighted by the cost of its content and of the way it is kept. Time is about
     /// proportional to it for one game and kernel.
@@ -58,10 +61,12 @@ pub(super) struct Seating {
     pub helpers: Vec<(usize, Seat)>,
     /// The step's own plane. For distances the wins of the next level and the digits follow it.
     pub own: Vec<Seat>,
+    /// The room of each digit beyond the planned ones.
+    pub unplanned_room: u64,
     pub threads: usize,
     /// The words of messages that each thread collects before they are delivered.
     pub bag_words: usize,
-    pub cost: Plan,
+    pub cost: BuildPlan,
 }
 
 /// A plane's size in each form, and the form chosen so far.
@@ -180,9 +185,10 @@ impl<'a> Planner<'a> {
         let own: Vec<Seat> = seats.collect();
 
         let work = tiers[tier].words() as f64 * self.weight(step, own[0].form, mail);
-        let cost = Plan { memory, least_memory, disk: overflow, overflow, work };
+        let cost = BuildPlan { memory, least_memory, disk: overflow, overflow, work };
         let bag_words = usize::try_from(mail / 4 / threads as u64).unwrap_or(usize::MAX / 2);
-        Seating { helpers, own, threads, bag_words, cost }
+        let unplanned_room = if self.memory == u64::MAX { u64::MAX } else { 0 };
+        Seating { helpers, own, unplanned_room, threads, bag_words, cost }
     }
 
     /// The time that a word takes, as a multiple of that for outcomes held whole. Measured on Onitama.
@@ -198,7 +204,7 @@ impl<'a> Planner<'a> {
     }
 }
 
-impl Plan {
+impl BuildPlan {
     /// The cost of steps that run one after another, each with the size of the file that it leaves.
     pub(super) fn total(steps: impl Iterator<Item = (Self, u64)>, allowed: u64) -> Result<Self, TableError> {
         let (mut total, mut files) = (Self::default(), 0_u64);

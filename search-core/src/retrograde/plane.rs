@@ -152,7 +152,7 @@ pub(super) struct View<'a> {
 impl Wins for View<'_> {
     fn of(&mut self, row: Row) -> Result<&[u32], TableError> {
         let plane = (self.planes.get(row.tier).and_then(Option::as_ref))
-            .ok_or(TableError::Unsuited("a move leads to a tier that is neither the partner nor an exit"))?;
+            .ok_or(TableError::unsuited("a move leads to a tier that is neither the partner nor an exit", None))?;
         if plane.form == Form::Whole && plane.shelf.is_resident() {
             return plane.shelf.read(row.number, &mut self.buffers.stored);
         }

@@ -6,7 +6,8 @@ use core::fmt;
 
 use hashbrown::HashTable;
 
-use crate::memory::{filled, try_push};
+use crate::allowance::Allowance;
+use crate::memory::filled;
 use crate::solve::Solution;
 use crate::{Bounds, Budget, Meter, OutOfMemory, Player, Rules, Stop, Value};
 
@@ -25,11 +26,12 @@ impl<R: Rules> fmt::Debug for Reachable<R> {
 }
 
 impl<R: Rules> Reachable<R> {
-    /// Lists and solves the positions reachable from `root`, in about `memory` bytes. Each position is a node of the
+    /// Lists and solves the positions reachable from `root`, in `memory` bytes. Each position is a node of the
     /// budget, and the depth is that of the farthest one.
     ///
     /// # Errors
-    /// If the budget or the memory runs out, or the game is not for two players.
+    /// If the budget or the memory runs out; with [`Stop::Depth`] if a win is more than [`Value::MAX_PLIES`] away; or
+    /// if the game is [unsupported](Stop::Unsupported).
     pub fn new(rules: R, root: &R::State, memory: usize, budget: &Budget<'_>) -> Result<Self, Stop> {
         let depth = budget.depth_limit().unwrap_or(u32::MAX);
         let listed = Listed::new(&rules, root, memory, depth, &mut budget.start())?;
@@ -78,12 +80,10 @@ pub(crate) struct Listed<R: Rules> {
 }
 
 /// The moves between positions, as linked lists of predecessors.
-#[derive(Default)]
 struct Graph {
     nodes: Vec<Node>,
     arrivals: Vec<Arrival>,
-    /// What the positions' states own.
-    heap_bytes: usize,
+    allowance: Allowance,
 }
 
 struct Node {
@@ -113,7 +113,8 @@ impl<R: Rules> Listed<R> {
         }
         let mut listed = Self { states: Vec::new(), places: HashTable::new(), values: Vec::new() };
         let graph = listed.explore(rules, root, memory, depth, meter)?;
-        listed.back_up(rules, graph)?;
+        // Settling counts no nodes, but heeds the clock and the stop flag.
+        listed.back_up(rules, graph, meter.rest().nodes(u64::MAX).start())?;
         Ok(listed)
     }
 
@@ -143,11 +144,15 @@ impl<R: Rules> Listed<R> {
         }
         let Self { states, places, .. } = self;
         let place = u32::try_from(states.len()).map_err(|_| OutOfMemory)?;
-        try_push(&mut graph.nodes, Node { mover: rules.side_to_move(&state), escapes: 0, last_arrival: NO_ARRIVAL })?;
-        graph.heap_bytes += rules.heap_bytes(&state);
-        try_push(states, state)?;
+        let Graph { nodes, allowance, .. } = graph;
+        // Later it needs a value, and a place in the queue.
+        allowance.take(rules.heap_bytes(&state) + size_of::<Value>() + size_of::<(Value, u32)>())?;
+        allowance.reserve(nodes, 1)?;
+        allowance.reserve(states, 1)?;
+        nodes.push(Node { mover: rules.side_to_move(&state), escapes: 0, last_arrival: NO_ARRIVAL });
+        states.push(state);
         let hash = |&place: &u32| rules.hash(&states[place as usize]);
-        places.try_reserve(1, hash)?;
+        allowance.reserve_place(places, hash)?;
         places.insert_unique(hash(&place), place, hash);
         Ok(place)
     }
@@ -160,9 +165,7 @@ impl<R: Rules> Listed<R> {
         mut depth: u32,
         meter: &mut Meter<'_>,
     ) -> Result<Graph, Stop> {
-        // Beside its state and node, a position has a value, a place in the hash table and one in the queue.
-        let position_bytes = size_of::<R::State>() + size_of::<Node>() + 24;
-        let mut graph = Graph::default();
+        let mut graph = Graph { nodes: Vec::new(), arrivals: Vec::new(), allowance: Allowance::new(memory) };
         self.place_or_add(rules, root.clone(), &mut graph)?;
         let (mut from, mut ply_end) = (0, 1);
         while from < self.states.len() {
@@ -175,12 +178,9 @@ impl<R: Rules> Listed<R> {
                 let to = self.place_or_add(rules, rules.after(&self.states[from], mv), &mut graph)?;
                 let arrival = u32::try_from(graph.arrivals.len() + 1).map_err(|_| Stop::Memory)? - 1;
                 let previous = core::mem::replace(&mut graph.nodes[to as usize].last_arrival, arrival);
-                try_push(&mut graph.arrivals, Arrival { from: from as u32, previous })?;
+                graph.allowance.reserve(&mut graph.arrivals, 1)?;
+                graph.arrivals.push(Arrival { from: from as u32, previous });
                 graph.nodes[from].escapes += 1;
-            }
-            let positions = self.states.len() * position_bytes + graph.heap_bytes;
-            if positions + graph.arrivals.len() * size_of::<Arrival>() > memory {
-                return Err(Stop::Memory);
             }
             from += 1;
         }
@@ -189,7 +189,7 @@ impl<R: Rules> Listed<R> {
 
     /// Settles the most extreme values first, as Dijkstra's algorithm settles the nearest. A player takes the first
     /// settled move that favours it, or else the last one of all. What is never settled is a draw.
-    fn back_up(&mut self, rules: &R, mut graph: Graph) -> Result<(), Stop> {
+    fn back_up(&mut self, rules: &R, mut graph: Graph, mut meter: Meter<'_>) -> Result<(), Stop> {
         self.values = filled(self.states.len(), || Value::DRAW)?;
         let mut settled = BinaryHeap::new();
         settled.try_reserve_exact(self.states.len()).map_err(OutOfMemory::from)?;
@@ -204,6 +204,7 @@ impl<R: Rules> Listed<R> {
             }
         }
         while let Some((size, place)) = settled.pop() {
+            meter.tick()?;
             let Node { mover, last_arrival: mut arrival, .. } = graph.nodes[place as usize];
             if size.plies() == Some(Value::MAX_PLIES) {
                 return Err(Stop::Depth);

@@ -52,7 +52,7 @@ impl<S: Storage> Site<'_, S> {
         let holes = (32 * self.codec.tiers()[self.tier].words()).saturating_sub(positions);
         solved.counts.positions = positions;
         solved.counts.wins = (self.count_ones(&solved.plane)?.checked_sub(holes))
-            .ok_or(TableError::Unsuited("a hole in the numbering is not a given bit"))?;
+            .ok_or(TableError::unsuited("a hole in the numbering is not a given bit", None))?;
         Ok(solved)
     }
 
@@ -214,7 +214,7 @@ impl<S: Storage> Site<'_, S> {
     /// Makes sure that there are enough digits to write `level`.
     fn add_digits(&self, digits: &mut Vec<Shelf>, level: u32) -> Result<(), TableError> {
         while level >> digits.len() != 0 {
-            let room = self.seating.own.get(2 + digits.len()).map_or(0, |seat| seat.room);
+            let room = self.seating.own.get(2 + digits.len()).map_or(self.seating.unplanned_room, |seat| seat.room);
             digits.push(match digits.first() {
                 Some(first) => Shelf::new(first.lengths(), room, self.storage)?,
                 None => self.plane(self.tier, Seat { form: Form::Packed, room })?.shelf,

@@ -9,7 +9,7 @@ use super::TableError;
 use super::room::{ask_for_lists, reserve, reserved};
 
 /// The bytes of one file, read a piece at a time. Slices and vectors are sources; a driver for a flash chip can be one.
-pub trait Source: Sync {
+pub trait Source {
     /// What error messages call the file.
     fn name(&self) -> String;
 
@@ -23,7 +23,7 @@ pub trait Source: Sync {
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), TableError>;
 }
 
-impl<T: AsRef<[u8]> + Sync> Source for T {
+impl<T: AsRef<[u8]>> Source for T {
     fn name(&self) -> String {
         "the table in memory".to_string()
     }
@@ -43,7 +43,7 @@ impl<T: AsRef<[u8]> + Sync> Source for T {
 }
 
 /// A nameless file for the rows that do not fit in memory. Threads use different parts of it at once.
-pub trait Overflow: Source + Send {
+pub trait Overflow: Source + Send + Sync {
     /// Writes `bytes` from `offset` on.
     ///
     /// # Errors
@@ -62,7 +62,7 @@ pub trait Storage: Files {}
 /// What the builder and the reader ask of a [`Storage`].
 pub trait Files {
     /// An open file.
-    type File: Source;
+    type File: Source + Sync;
 
     /// What error messages call the file `name`, whether or not it exists.
     fn describe(&self, name: &str) -> String {

@@ -18,19 +18,20 @@ pub trait Knowledge<R: Rules> {
     /// Whether the hooks respect distance. If not, they need only be right about payoffs, and solvers report no plies.
     const KEEPS_DISTANCE: bool = true;
 
-    /// What a move adds to its [`promise`](Self::promise) by having been best in this position before.
-    const REMEMBERED_PROMISE: i32 = 1 << 20;
+    /// What a move adds to its [`priority`](Self::priority) by having been best in this position before.
+    const REMEMBERED_PRIORITY: i32 = 1 << 20;
 
     /// Whether [`candidates`](Self::candidates) come best first. Proof-number search then looks at the first few only
-    /// until some are refuted, and studies a child when it visits it, not beforehand for its [`promise`](Self::promise).
+    /// until some are refuted, and studies a child when it visits it, not beforehand for its [`priority`](Self::priority).
     const ORDERS_CANDIDATES: bool = false;
 
-    /// The key of a position. Positions may share one only if they have the same value, as mirror images do.
+    /// The key of a position. Positions may share one only if they are the same game, as mirror images are: their moves
+    /// lead to the same keys and the same endings.
     fn key(&self, rules: &R, state: &R::State) -> Self::Key;
 
     /// How many low bits a [`Packed`](super::Packed) key uses. Fewer bits let entries take 8 bytes in a smaller table.
     ///
-    /// A key that is wider than this may be taken for another. A debug build panics on one.
+    /// A key that is wider than this may be taken for another. The laws refuse one, and a debug build panics.
     fn key_bits(&self, _rules: &R) -> u32 {
         64
     }
@@ -77,7 +78,7 @@ pub trait Knowledge<R: Rules> {
 
     /// How good `mv` looks, given the position and notes that it led to. Higher is tried first.
     #[inline(always)]
-    fn promise(&self, _rules: &R, _mv: R::Move, _next: &R::State, _notes: &Self::Notes) -> i32 {
+    fn priority(&self, _rules: &R, _mv: R::Move, _next: &R::State, _notes: &Self::Notes) -> i32 {
         0
     }
 

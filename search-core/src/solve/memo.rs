@@ -22,13 +22,18 @@ pub struct Packed(pub u64);
 impl<T: Clone + Eq + Hash> ExactKey for Whole<T> {}
 impl ExactKey for Packed {}
 
-pub(super) use sealed::{Fact, Memo, Stored};
+pub(crate) use sealed::Stored;
+pub(super) use sealed::{Fact, Memo};
 
 mod sealed {
     use crate::{Bounds, OutOfMemory};
 
     pub trait Stored: Sized {
         type Memo: Memo<Self>;
+
+        fn fits(&self, _key_bits: u32) -> bool {
+            true
+        }
     }
 
     /// What the table remembers of a position.
@@ -42,6 +47,8 @@ mod sealed {
         pub(crate) work: u8,
     }
 
+    // It bounds a type of `Stored`, so it must be as public. Rust 1.89 does not see that.
+    #[allow(unreachable_pub)]
     pub trait Memo<K>: Sized {
         /// A key made ready for look-up.
         type Address: Clone;
@@ -58,6 +65,10 @@ mod sealed {
 
 impl Stored for Packed {
     type Memo = PackedMemo;
+
+    fn fits(&self, key_bits: u32) -> bool {
+        self.0.unbounded_shr(key_bits) == 0
+    }
 }
 
 impl<T: Clone + Eq + Hash> Stored for Whole<T> {

@@ -46,6 +46,7 @@ mod solution;
 mod solver;
 
 pub use knowledge::{Knowledge, RulesOnly};
+pub(crate) use memo::Stored;
 pub use memo::{ExactKey, Packed, Whole};
 pub use proof_numbers::ProofNumberSolver;
 pub use solution::{Aim, Solution, Solve};

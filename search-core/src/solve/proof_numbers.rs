@@ -12,6 +12,7 @@ use super::solution::{DEFAULT_DEPTH, check_supported};
 use super::{Aim, Knowledge, RulesOnly, Solution, Solve};
 use crate::hash::hash_of;
 use crate::memory::try_push;
+use crate::rules::nth_move;
 use crate::{Bounds, Budget, Meter, OutOfMemory, Player, Rules, Stop, Table, Value};
 
 const INFINITE: u32 = u32::MAX;
@@ -86,7 +87,7 @@ struct Node<R: Rules, K: Knowledge<R>> {
     bounds: Bounds,
     numbers: Numbers,
     work: u32,
-    promise: i32,
+    priority: i32,
 }
 
 impl<R: Rules, K: Knowledge<R>> Node<R, K> {
@@ -233,7 +234,7 @@ impl<R: Rules, K: Knowledge<R>> ProofNumberSolver<R, K> {
         let key = turn.map(|_| self.knowledge.key(&self.rules, &state)).map(|key| (hash_of(&key), key));
         let goal = if mover == asker { goal } else { 1 - goal };
         let (bounds, numbers) = (self.any_payoff(), Numbers::UNTRIED);
-        let mut node = Node { state, key, mv, mover, goal, bounds, numbers, work: 0, promise: 0 };
+        let mut node = Node { state, key, mv, mover, goal, bounds, numbers, work: 0, priority: 0 };
         match payoff {
             Some(payoff) if payoff.unsigned_abs() > self.rules.max_payoff().unsigned_abs() => Err(Stop::Unsupported),
             _ => {
@@ -292,7 +293,7 @@ impl<R: Rules, K: Knowledge<R>> ProofNumberSolver<R, K> {
         if !K::ORDERS_CANDIDATES && child.is_open() {
             let notes = self.knowledge.study(&self.rules, &child.state);
             child.learn(self.knowledge.bounds(&self.rules, &child.state, &notes, Value::floor(child.goal)));
-            child.promise = self.knowledge.promise(&self.rules, mv, &child.state, &notes);
+            child.priority = self.knowledge.priority(&self.rules, mv, &child.state, &notes);
         }
         let child = &self.children[index];
         let repeats = || self.line.iter().any(|frame| self.children[frame.node].key == child.key);
@@ -300,7 +301,7 @@ impl<R: Rules, K: Knowledge<R>> ProofNumberSolver<R, K> {
             self.children[index].numbers = Numbers::given_up(child.goal);
         }
         for place in (first + 1..=index).rev() {
-            if self.children[place - 1].promise >= self.children[place].promise {
+            if self.children[place - 1].priority >= self.children[place].priority {
                 break;
             }
             self.children.swap(place - 1, place);
@@ -374,7 +375,7 @@ impl<R: Rules, K: Knowledge<R>> Solve<R> for ProofNumberSolver<R, K> {
         if let Some(finished) = Solution::of_finished(&self.rules, state) {
             return finished;
         }
-        let first_move = self.rules.moves(state).first().copied();
+        let first_move = nth_move(&self.rules, state, 0);
         let mut solution = Solution::new(self.rules.side_to_move(state), Bounds::UNKNOWN, first_move);
         let aim = if aim == Aim::Distance { Aim::Payoff } else { aim };
         let depth = budget.depth_limit().unwrap_or(DEFAULT_DEPTH) as usize;

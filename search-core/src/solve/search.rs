@@ -49,7 +49,7 @@ pub(super) struct Child<R: Rules, K: Knowledge<R>> {
     near_end: bool,
     link: Link,
     mover: Player,
-    pub(super) promise: i32,
+    pub(super) priority: i32,
 }
 
 /// What a look at a move, without search, tells the player who makes it.
@@ -95,7 +95,7 @@ impl<R: Rules, K: Knowledge<R>> Search<'_, R, K> {
     ) -> Result<Glance<R, K>, Stop> {
         let rules = self.rules;
         let (mut state, mut notes) = self.knowledge.advance(rules, parent.state, parent.notes, mv);
-        let mut promise = 0;
+        let mut priority = 0;
         let mut plies = 1;
         loop {
             let Some(mover) = rules.turn(&state) else {
@@ -112,7 +112,7 @@ impl<R: Rules, K: Knowledge<R>> Search<'_, R, K> {
                 return Ok(Glance::Decided(link.up(bounds)));
             }
             if plies == 1 {
-                promise = self.knowledge.promise(rules, mv, &state, &notes);
+                priority = self.knowledge.priority(rules, mv, &state, &notes);
             }
             match self.knowledge.forced(rules, &state, &notes) {
                 Some(reply) if plies < depth => {
@@ -122,7 +122,7 @@ impl<R: Rules, K: Knowledge<R>> Search<'_, R, K> {
                 _ => {
                     let near_end = self.knowledge.is_near_end(rules, &state);
                     let address = self.memos[usize::from(near_end)].address(self.knowledge.key(rules, &state));
-                    return Ok(Glance::Open(Child { state, notes, address, bounds, near_end, link, mover, promise }));
+                    return Ok(Glance::Open(Child { state, notes, address, bounds, near_end, link, mover, priority }));
                 }
             }
         }
@@ -194,7 +194,7 @@ impl<R: Rules, K: Knowledge<R>> Search<'_, R, K> {
                 Glance::Decided(bounds) => found = found.or(bounds),
                 Glance::Open(mut child) => {
                     if label(&child) == remembered {
-                        child.promise = child.promise.saturating_add(K::REMEMBERED_PROMISE);
+                        child.priority = child.priority.saturating_add(K::REMEMBERED_PRIORITY);
                     }
                     try_push(self.untried, child)?;
                 }
@@ -222,9 +222,9 @@ impl<R: Rules, K: Knowledge<R>> Search<'_, R, K> {
     #[inline(always)]
     fn take_most_promising(&mut self, first: usize) -> Option<Child<R, K>> {
         let (head, rest) = self.untried.get(first..)?.split_first()?;
-        let mut best = (head.promise, 0);
+        let mut best = (head.priority, 0);
         for (index, child) in rest.iter().enumerate() {
-            best = core::hint::select_unpredictable(child.promise > best.0, (child.promise, index + 1), best);
+            best = core::hint::select_unpredictable(child.priority > best.0, (child.priority, index + 1), best);
         }
         Some(self.untried.swap_remove(first + best.1))
     }

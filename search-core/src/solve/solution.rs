@@ -70,11 +70,16 @@ impl<M> Solution<M> {
         Self { player, bounds, best, stopped: None, nodes: 0 }
     }
 
-    /// The answer for a finished game, or `None` if it is not over.
+    /// The answer for a finished game, or `None` if it is not over. Like any other, it is
+    /// [unsupported](Stop::Unsupported) in a game that no solver takes.
     pub fn of_finished<R: Rules<Move = M>>(rules: &R, state: &R::State) -> Option<Self> {
         rules.turn(state).is_none().then(|| {
             let player = rules.side_to_move(state);
-            Self::new(player, Bounds::exactly(Value::new(rules.payoff(state, player), 0)), None)
+            let payoff = rules.payoff(state, player);
+            match check_supported(rules).is_ok() && payoff.unsigned_abs() <= rules.max_payoff().unsigned_abs() {
+                true => Self::new(player, Bounds::exactly(Value::new(payoff, 0)), None),
+                false => Self { stopped: Some(Stop::Unsupported), ..Self::new(player, Bounds::UNKNOWN, None) },
+            }
         })
     }
 
@@ -121,6 +126,8 @@ pub trait Solve<R: Rules> {
     }
 
     /// Best play by both sides to the end of the game, or until a position recurs. One budget covers the whole line.
+    ///
+    /// Where positions can recur, a solver without distances keeps a win but may never bring it home.
     ///
     /// # Errors
     /// If the budget or the memory runs out first.

@@ -9,6 +9,7 @@ use super::solution::{DEFAULT_DEPTH, check_supported};
 use super::{Aim, Knowledge, RulesOnly, Solution, Solve};
 use crate::memory::try_push;
 use crate::retrograde::Listed;
+use crate::rules::nth_move;
 use crate::{Bounds, Budget, Cpu, OutOfMemory, Rules, Stop, Value};
 
 /// The depth that no budget can raise, well within the slack of [`Value`].
@@ -48,7 +49,7 @@ impl<R: Rules, K: Knowledge<R>> fmt::Debug for Solver<R, K> {
 struct Choice<M> {
     mv: M,
     bounds: Bounds,
-    promise: i32,
+    priority: i32,
 }
 
 impl<R: Rules> Solver<R> {
@@ -116,7 +117,7 @@ impl<R: Rules, K: Knowledge<R>> Solve<R> for Solver<R, K> {
             _ if K::KEEPS_DISTANCE => root.bounds(),
             _ => root.bounds().without_distance(),
         };
-        let best = root.best().or_else(|| root.search.rules.moves(state).first().copied());
+        let best = root.best().or_else(|| nth_move(root.search.rules, state, 0));
         Solution { player: mover, bounds, best, stopped, nodes: root.search.meter.nodes() }
     }
 }
@@ -163,7 +164,7 @@ impl<R: Rules, K: Knowledge<R>> Root<'_, R, K> {
     /// The move with the most proven for it, unless the search was cut short and that is no better than a sure loss.
     fn best(&self) -> Option<R::Move> {
         let lost = |choice: &Choice<_>| !self.is_done() && choice.bounds.upper < Value::DRAW;
-        let merit = |choice: &&Choice<_>| (!lost(choice), choice.bounds.lower, choice.bounds.upper, choice.promise);
+        let merit = |choice: &&Choice<_>| (!lost(choice), choice.bounds.lower, choice.bounds.upper, choice.priority);
         self.choices.iter().rev().max_by_key(merit).map(|choice| choice.mv)
     }
 
@@ -173,13 +174,13 @@ impl<R: Rules, K: Knowledge<R>> Root<'_, R, K> {
         self.ceiling = self.search.static_bounds(state, notes, Value::DRAW).upper;
         let candidates = self.search.knowledge.candidates(rules, state, notes);
         for mv in if candidates.is_empty() { rules.moves(state) } else { candidates } {
-            let (bounds, promise) = match self.glance(mv, Value::DRAW)? {
+            let (bounds, priority) = match self.glance(mv, Value::DRAW)? {
                 Glance::Decided(bounds) => (bounds, 0),
-                Glance::Open(child) => (self.search.recall(&child), child.promise),
+                Glance::Open(child) => (self.search.recall(&child), child.priority),
             };
-            try_push(self.choices, Choice { mv, bounds, promise })?;
+            try_push(self.choices, Choice { mv, bounds, priority })?;
             // An insertion sort: stable, and small in firmware.
-            let earlier = self.choices.iter().take_while(|choice| choice.promise >= promise).count();
+            let earlier = self.choices.iter().take_while(|choice| choice.priority >= priority).count();
             for index in (earlier + 1..self.choices.len()).rev() {
                 self.choices.swap(index - 1, index);
             }

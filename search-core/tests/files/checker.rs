@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use search_core::proof::{Certificate, CheckError, Claim, Flaw, Proven, Step, Strategy};
+use search_core::proof::{Certificate, Certified, CheckError, Claim, Flaw, Step, Strategy};
 use search_core::{Budget, Outcome, Player, Rules, Stop};
 
 use crate::fixtures::CERTIFICATE;
@@ -25,7 +25,7 @@ fn forged(at_least: i32, positions: &[Steps<'_>]) -> Certificate {
     Certificate::new(vec![strategy(Claim::new(Player::FIRST, at_least), positions)])
 }
 
-fn checked<R: Rules>(rules: &R, certificate: &Certificate) -> Result<Proven, CheckError> {
+fn checked<R: Rules>(rules: &R, certificate: &Certificate) -> Result<Certified, CheckError> {
     certificate.check(rules, &rules.start(), usize::MAX, &Budget::unlimited())
 }
 

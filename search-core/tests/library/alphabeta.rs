@@ -339,9 +339,9 @@ fn the_clock_is_used_and_never_runs_out() {
         let (start, added) = (Duration::from_millis(start), Duration::from_millis(added));
         let (mut remaining, mut granted, mut spot) = (start, start, web.start());
         for played in 0..moves {
-            let mut control = TimeControl::new(remaining).increment(added).overhead(overhead);
+            let mut control = TimeControl::new(remaining).with_increment(added).with_overhead(overhead);
             if let Some(period) = period {
-                control = control.moves_to_go(period - played % period);
+                control = control.with_moves_to_go(period - played % period);
             }
             let before = clock.now();
             let report = engine.run(Request::new(&spot, &Budget::unlimited()).on_clock(control, &clock));

@@ -1,6 +1,6 @@
 //! Making certificates. The tests of the checker and of the file format are in `files`.
 
-use search_core::proof::{Certificate, CertifyError, CheckError, Claim, Proven, Step, Strategy, certify};
+use search_core::proof::{Certificate, Certified, CertifyError, CheckError, Claim, Step, Strategy, certify};
 use search_core::solve::{Knowledge, Solver, Whole};
 use search_core::{Bounds, Budget, Player, Random, Rules, Stop, Value};
 
@@ -10,7 +10,7 @@ fn certified<R: Rules + Clone>(rules: &R, root: &R::State) -> Certificate {
     certify(&mut Solver::new(rules.clone(), 1 << 14).unwrap(), root, 1 << 20, &Budget::unlimited()).unwrap()
 }
 
-fn checked<R: Rules>(certificate: &Certificate, rules: &R, root: &R::State) -> Result<Proven, CheckError> {
+fn checked<R: Rules>(certificate: &Certificate, rules: &R, root: &R::State) -> Result<Certified, CheckError> {
     certificate.check(rules, root, 1 << 20, &Budget::unlimited())
 }
 

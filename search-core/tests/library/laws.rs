@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use search_core::laws::Laws;
-use search_core::solve::{Knowledge, RulesOnly, Whole};
+use search_core::solve::{Knowledge, Packed, RulesOnly, Whole};
 use search_core::{ArrayVec, Bounds, Identity, Notation, Player, Rules, Value};
 
 use crate::toys::{Heap, Maze};
@@ -173,6 +173,34 @@ fn each_fault_is_named_with_a_short_line() {
         assert!(violation.description.contains(description), "{fault:?}: {violation}");
         assert!(violation.moves.len() <= 12, "{fault:?}: {violation}");
     }
+}
+
+#[test]
+fn an_evaluator_may_go_beyond_what_the_engine_clamps_to() {
+    Laws::of(Faulty(Fault::None)).evaluator(|_: &State, _| i32::MAX, 2).try_random_lines(4, 30).unwrap();
+}
+
+#[test]
+fn a_packed_key_must_fit_its_bits() {
+    struct FourBits;
+
+    impl Knowledge<Faulty> for FourBits {
+        type Key = Packed;
+        type Notes = ();
+
+        fn key(&self, _: &Faulty, state: &State) -> Packed {
+            Packed(u64::from(state.0) << 4)
+        }
+
+        fn key_bits(&self, _: &Faulty) -> u32 {
+            4
+        }
+
+        fn study(&mut self, _: &Faulty, _: &State) {}
+    }
+
+    let violation = Laws::of(Faulty(Fault::None)).knowledge(FourBits, 100).check(&[]).unwrap_err();
+    assert!(violation.description.contains("wider than `key_bits`"), "{violation}");
 }
 
 #[test]

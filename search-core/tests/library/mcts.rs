@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
-use search_core::mcts::{Advice, Decision, Guide, Mcts, Place, Proven, Trace, search_parallel};
+use search_core::mcts::{Advice, Decision, Guide, Mcts, Proven, Reached, Trace, search_parallel};
 use search_core::{ArrayVec, Budget, Clock, Player, Random, Rules, Stop};
 
 use crate::toys::{Heap, Maze};
@@ -202,6 +202,30 @@ fn every_limit_stops_it_with_a_legal_move() {
     let mut shallow = patient(draft, 1 << 20);
     shallow.search(&draft.start(), &nodes(2000).depth(2));
     assert_eq!(shallow.best_line().len(), 2);
+    let by_depth_alone = shallow.search(&draft.start(), &Budget::unlimited().depth(2));
+    assert_eq!((by_depth_alone.nodes, by_depth_alone.stopped), (100_000, Some(Stop::Nodes)));
+}
+
+#[test]
+fn a_pool_too_small_for_the_root_says_so() {
+    let draft = Draft { players: 2, cards: 30 };
+    let decision = Mcts::new(draft, 0).unwrap().search(&draft.start(), &nodes(1000));
+    assert_eq!((decision.best.is_some(), decision.stopped), (true, Some(Stop::Memory)));
+}
+
+#[test]
+fn a_study_gets_the_stop_flag() {
+    struct Heeds<'a>(&'a AtomicBool);
+
+    impl Guide<Heap> for Heeds<'_> {
+        fn study(&mut self, _: &Heap, reached: &Reached<'_, Heap>, _: &mut Advice<u32>) {
+            self.0.store(reached.budget.start().poll() == Err(Stop::Interrupted), Ordering::Relaxed);
+        }
+    }
+
+    let (flag, heeded) = (AtomicBool::new(true), AtomicBool::new(false));
+    Mcts::with_guide(Heap(9), Heeds(&heeded), 1 << 12).unwrap().search(&Heap(9).start(), &nodes(9).stop_flag(&flag));
+    assert!(heeded.into_inner());
 }
 
 #[test]
@@ -221,8 +245,8 @@ enum Oracle {
 }
 
 impl Guide<Heap> for Oracle {
-    fn glance(&mut self, _: &Heap, place: &Place<'_, Heap>, advice: &mut Advice<u32>) {
-        let left = place.state.0;
+    fn glance(&mut self, _: &Heap, reached: &Reached<'_, Heap>, advice: &mut Advice<u32>) {
+        let left = reached.state.0;
         let prior = |taken| if taken == left % 4 { 1.0 } else { f32::NAN };
         match self {
             Self::Priors => (1..=left.min(3)).for_each(|taken| advice.consider(taken, prior(taken))),
@@ -231,8 +255,8 @@ impl Guide<Heap> for Oracle {
         }
     }
 
-    fn study(&mut self, _: &Heap, place: &Place<'_, Heap>, advice: &mut Advice<u32>) {
-        if let (Self::Studies, false, &(left, mover)) = (self, place.is_root, place.state) {
+    fn study(&mut self, _: &Heap, reached: &Reached<'_, Heap>, advice: &mut Advice<u32>) {
+        if let (Self::Studies, false, &(left, mover)) = (self, reached.is_root, reached.state) {
             advice.won_by(if left % 4 == 0 { mover.opponent() } else { mover });
         }
     }

@@ -5,7 +5,9 @@ use std::sync::atomic::AtomicBool;
 
 use proptest::prelude::*;
 use search_core::hash::hash_of;
-use search_core::path::{Answer, Cost, DistanceError, Distances, IndexedRules, Landmarks, Path, PathFinder, Puzzle};
+use search_core::path::{
+    Answer, Cost, DistanceError, Distances, Graph, IndexedRules, Landmarks, Path, PathFinder, Puzzle,
+};
 use search_core::{Budget, Player, Rules, Stop};
 
 use crate::graphs::{EdgeList, graphs, seeded};
@@ -209,12 +211,35 @@ fn a_memory_cap_is_kept_and_the_workspace_survives_it() {
         let (mut dense, mut hashed) = (PathFinder::dense().with_memory(cap), PathFinder::hashed().with_memory(cap));
         assert_eq!(dense.dijkstra(&Puzzle::new(&large), 1, |_| false, &budget), Answer::Stopped(Stop::Memory));
         assert_eq!(hashed.dijkstra(&Puzzle::new(&large), 1, |_| false, &budget), Answer::Stopped(Stop::Memory));
-        assert!(dense.memory() <= cap && hashed.memory() <= cap);
+        assert!(dense.bytes_held() <= cap && hashed.bytes_held() <= cap);
         if cap >= 5_000 {
             assert!(dense.dijkstra(&Puzzle::new(&small), 1, |&count| count == 10, &budget).path().is_some());
             assert!(hashed.dijkstra(&Puzzle::new(&small), 1, |&count| count == 10, &budget).path().is_some());
         }
     }
+}
+
+#[test]
+fn what_the_nodes_own_counts_towards_the_cap_of_one_search() {
+    /// An endless line of nodes that own 1,000 bytes each.
+    struct Heavy;
+
+    impl Graph for Heavy {
+        type Node = u32;
+        type Move = ();
+
+        fn each_edge(&self, &node: &u32, mut visit: impl FnMut((), u32, Cost)) {
+            visit((), node + 1, 1);
+        }
+
+        fn heap_bytes(&self, _: &u32) -> usize {
+            1000
+        }
+    }
+
+    let mut finder = PathFinder::hashed().with_memory(30_000);
+    let mut reaches = |goal| finder.dijkstra(&Heavy, 0, |&node| node == goal, &Budget::unlimited()).path().is_some();
+    assert_eq!([20, 30, 20].map(&mut reaches), [true, false, true]);
 }
 
 #[test]

@@ -236,7 +236,7 @@ fn work_is_linear_in_the_horizon_and_a_second_plan_takes_no_more_memory() {
     let (mine, mut planner) = (Mine::generate(1), Planner::new(2));
     let mut routes = |horizon| {
         let count = planner.plan_to(&mine, &mine, 0..CELLS, horizon, &Budget::unlimited()).unwrap().route_count();
-        (count, planner.memory())
+        (count, planner.bytes_held())
     };
     let (short, long) = (routes(20), routes(200));
     assert_eq!(long.0 - short.0, 180 * 2 * CELLS);
@@ -262,7 +262,7 @@ fn a_plan_cut_short_keeps_the_lengths_that_were_finished() {
             assert!(plan.layer(plan.horizon()).eq(whole.layer(plan.horizon())));
             assert_eq!(plan.layer(plan.horizon() + 1).count(), 0);
         }
-        assert!(planner.memory() <= bytes);
+        assert!(planner.bytes_held() <= bytes);
     }
     assert!(Planner::new(2).with_memory(100).plan_from(&mine, &mine, [0], 12, &unlimited).is_err());
 }

@@ -1,6 +1,6 @@
 //! Proof-number search on toy games, against minimax.
 
-use search_core::proof::certify;
+use search_core::proof::{CertifyError, certify};
 use search_core::solve::{Aim, Knowledge, ProofNumberSolver, Solve, Whole};
 use search_core::{ArrayVec, Bounds, Budget, Outcome, Player, Rules, Stop, Value};
 
@@ -125,6 +125,19 @@ fn simplified_positions_cut_the_search() {
         solver.solve(&heap.start(), Aim::Outcome, &Budget::unlimited().nodes(10)).outcome(),
         Some(Outcome::Loss)
     );
+}
+
+#[test]
+fn it_certifies_no_win_that_goes_round_in_circles() {
+    let mut refused = 0;
+    for maze in Maze::samples(40).filter(Maze::can_repeat) {
+        let mut solver = ProofNumberSolver::new(&maze, 1 << 14).unwrap();
+        match certify(&mut solver, &0, 1 << 20, &Budget::unlimited().nodes(10_000)) {
+            Ok(certificate) => drop(certificate.check(&maze, &0, 1 << 20, &Budget::unlimited()).unwrap()),
+            Err(error) => refused += u32::from(error == CertifyError::NoDistance),
+        }
+    }
+    assert!(refused > 0);
 }
 
 #[test]

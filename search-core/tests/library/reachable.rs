@@ -1,7 +1,7 @@
 //! Retrograde analysis from the rules alone, against plain minimax.
 
 use search_core::retrograde::Reachable;
-use search_core::{Budget, Rules, Stop};
+use search_core::{Aim, Budget, Rules, Solve, Solver, Stop};
 
 use crate::toys::{Heap, Maze};
 
@@ -9,7 +9,7 @@ use crate::toys::{Heap, Maze};
 fn every_reachable_position_has_its_minimax_value() {
     for maze in Maze::samples(100) {
         let values = maze.values();
-        let reachable = Reachable::new(maze.clone(), &0, 1 << 20, &Budget::unlimited()).unwrap();
+        let reachable = Reachable::new(&maze, &0, 1 << 20, &Budget::unlimited()).unwrap();
         for (&room, value) in reachable.iter() {
             assert_eq!(value, values[room], "room {room} of {maze:?}");
             assert!(maze.rooms[room].doors.iter().all(|next| reachable.value(next).is_some()));
@@ -29,4 +29,13 @@ fn each_limit_is_named() {
     assert_eq!(stop(1 << 20, Budget::unlimited().nodes(100)), Some(Stop::Nodes));
     assert_eq!(stop(1 << 20, Budget::unlimited().depth(100)), Some(Stop::Depth));
     assert_eq!(stop(1 << 20, Budget::unlimited()), None);
+}
+
+#[test]
+fn a_finished_game_is_refused_if_its_other_positions_would_be() {
+    let mut maze = Maze::samples(1).next().unwrap();
+    (maze.rooms[0].doors, maze.rooms[0].payoff) = (Vec::new(), 40_000);
+    assert_eq!(Reachable::new(&maze, &0, 1 << 10, &Budget::unlimited()).err(), Some(Stop::Unsupported));
+    let solution = Solver::new(&maze, 0).unwrap().solve(&0, Aim::Payoff, &Budget::unlimited());
+    assert_eq!((solution.payoff(), solution.stopped), (None, Some(Stop::Unsupported)));
 }

@@ -39,7 +39,7 @@ impl Knowledge<Maze> for Hints {
         (maze.rooms[room].doors.len() == 1).then_some(0)
     }
 
-    fn promise(&self, _: &Maze, _: u8, &next: &usize, (): &()) -> i32 {
+    fn priority(&self, _: &Maze, _: u8, &next: &usize, (): &()) -> i32 {
         next as i32 % 3
     }
 }

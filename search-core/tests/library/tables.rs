@@ -238,10 +238,10 @@ fn the_totals_count_every_position_once() {
 fn long_distances_never_wrap() {
     let (game, folder) = (Heap::new(), tempfile::tempdir().unwrap());
     let mut files = Folder::new(folder.path());
-    Builder::new(&game, &Plain::new(&game))
-        .with_content(Content::Distances)
-        .build(&mut files, &Budget::unlimited())
-        .unwrap();
+    let kernel = Plain::new(&game);
+    let builder = Builder::new(&game, &kernel).with_content(Content::Distances).with_memory(1 << 20);
+    builder.build(&mut files, &Budget::unlimited()).unwrap();
+    assert_holds(folder.path(), &built(&game, Content::Distances));
     let mut table = Tablebase::open(Heap::new(), &files).unwrap();
     for heap in 1..=Heap::SIZE {
         let rounds = 2 * (heap / 3) as u32;

@@ -27,7 +27,7 @@ pub(super) struct Finding {
     outcome: Outcome,
     pub(super) evidence: Evidence,
     /// Best play in a game that is no draw, as `--position` reads it.
-    pub(super) line: Option<String>,
+    pub(super) line: Option<Vec<String>>,
 }
 
 impl Question {
@@ -68,15 +68,14 @@ impl Task for Search<'_> {
 }
 
 /// The text of `line`, once it has ended in `outcome` on the plain model.
-fn replayed(size: Size, line: &[Move], outcome: Outcome) -> Result<String> {
+fn replayed(size: Size, line: &[Move], outcome: Outcome) -> Result<Vec<String>> {
     let model = PlainConnect::new(size);
     let mut state = model.start();
     let is_legal = line.iter().all(|&column| model.try_play(&mut state, column).is_ok());
     ensure(is_legal && Outcome::of(model.payoff(&state, Player::FIRST)) == outcome, || {
         format!("{size}: the best line does not end in the solver's answer")
     })?;
-    let columns: Vec<_> = line.iter().map(|&column| model.move_text(column)).collect();
-    Ok(columns.join(if size.width() > 9 { "," } else { "" }))
+    Ok(line.iter().map(|&column| model.move_text(column)).collect())
 }
 
 impl Finding {

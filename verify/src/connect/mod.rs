@@ -117,7 +117,7 @@ fn tabulate(questions: impl Iterator<Item = Result<Question>>, report: &mut Repo
 
 fn winning_line(finding: &Finding, report: &mut Report<'_>) -> Result {
     let Some(line) = &finding.line else { return Ok(()) };
-    let rules = AnyConnect::of_size(finding.size);
+    let (rules, line) = (AnyConnect::of_size(finding.size), line.join(if finding.size.width() > 9 { "," } else { "" }));
     report.remark(format_args!("A winning line, with the longest defence that the search found: {line}"))?;
-    report.remark(rules.diagram(&rules.parse_position(line)?))
+    report.remark(rules.diagram(&rules.parse_position(&line)?))
 }

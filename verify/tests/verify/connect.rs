@@ -14,7 +14,7 @@ fn three_wide_is_a_draw_except_at_heights_10_12_and_14() {
             (&board["height"], &board["outcome"], &board["how"]),
             (&height.into(), &expected.into(), &"certified".into())
         );
-        assert_eq!(board["line"].is_string(), expected == "first");
+        assert_eq!(board["line"].is_array(), expected == "first");
     }
     let (_, report, _) = verify(&["connect3"]);
     assert!(

@@ -43,7 +43,7 @@ fn freckers_has_the_known_perft_in_both_variants() {
 
 #[test]
 fn halite_covers_every_pair_of_cells() {
-    let found = statements(&["halite", "--size", "3", "--horizon", "2", "--maps", "1"]);
+    let found = statements(&["halite", "--max-size", "3", "--horizon", "2", "--maps", "1"]);
     assert!(states(&found, "all 97 pairs of cells on sizes 2 to 3"), "{found:?}");
 }
 

@@ -52,7 +52,12 @@ impl Schedule {
         let (game, chosen) = setup.choose()?;
         let rules = game.rules();
         let check = |line: &str| {
-            let text = game.split_score(line).0;
+            let (text, score) = game.split_score(line);
+            if score.is_some() && rules.parse_move(&rules.start(), text).is_ok() && rules.parse_position(line).is_ok() {
+                let cause =
+                    "it may be two moves, or a move and a score; put a comma between moves, or leave out the score";
+                return Err(Error::input(cause));
+            }
             let is_over = rules.turn(&rules.parse_position(text)?).is_none();
             if is_over { Err(Error::input("the game is already over")) } else { Ok(text.into()) }
         };

@@ -2,7 +2,7 @@
 
 use search_core::perft::perft;
 use search_core::solve::{Solve, Solver};
-use search_core::{Player, Value};
+use search_core::{Bounds, Player};
 use search_core_connect::{
     AnyConnect, Connect, ConnectEvaluator, ConnectFour, ConnectKnowledge, Shape, Size, Task, Variable,
 };
@@ -56,13 +56,11 @@ impl Game for ConnectN {
     }
 
     fn add_players(players: &mut Players<Self>) {
-        let minimax: crate::Build<Self> =
-            |game, settings| Ok(Box::new(MinimaxEngine::new(game.0, ConnectEvaluator::new(&game.0), settings)?));
-        players.searching(minimax, Self::alphabeta).solving_first();
+        players.searching(Self::minimax, Self::alphabeta).solving_first();
     }
 
-    fn score(&self, state: &StateOf<Self>, value: Value) -> i32 {
-        self.0.score(state, value)
+    fn score(&self, state: &StateOf<Self>, proven: Bounds) -> Option<i32> {
+        proven.value().map(|value| self.0.score(state, value))
     }
 
     /// A line of the public test sets is `moves score`. A spreadsheet may have put a tab or a semicolon between them,
@@ -112,6 +110,10 @@ impl Game for ConnectN {
 }
 
 impl ConnectN {
+    fn minimax(&self, settings: &mut Settings) -> Result<Box<dyn Engine<AnyConnect>>> {
+        Ok(Box::new(MinimaxEngine::new(self.0, ConnectEvaluator::new(&self.0), settings)?))
+    }
+
     /// Fewer shapes than the solver has, since each is another copy of the search.
     fn alphabeta(&self, settings: &mut Settings) -> Result<Box<dyn Engine<AnyConnect>>> {
         fn on<S: Shape>(rules: Connect<S>, settings: &mut Settings) -> Result<Box<dyn Engine<AnyConnect>>> {

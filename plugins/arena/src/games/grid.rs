@@ -165,5 +165,6 @@ fn described(problem: &Problem<'_>, answer: &Answer<Direction>, expanded: u64) -
     });
     let outcome = if route.is_some() { "found".into() } else { verdict(answer) };
     let length = answer.path().map(|path| length(path.cost()));
-    json!({ "line": problem.line, "outcome": outcome, "length": length, "nodes": expanded, "route": route }).to_string()
+    json!({ "line_number": problem.line, "outcome": outcome, "length": length, "nodes": expanded, "route": route })
+        .to_string()
 }

@@ -1,7 +1,7 @@
 //! The options that choose a game and a position of it.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgGroup, ArgMatches, Args, Command, FromArgMatches, ValueHint, value_parser};
@@ -40,6 +40,12 @@ impl<G: Game> Setup<G> {
         let (game, chosen) = self.choose()?;
         let state = chosen.map_or_else(|| game.start(), |chosen| chosen.state);
         Ok((game, state))
+    }
+
+    /// Refuses an `output`, named by `option`, that would replace a file which these options read.
+    pub(crate) fn protect(&self, option: &str, output: Option<&Path>) -> Result {
+        let inputs = self.options.typed.iter().filter_map(|typed| typed.path.as_ref()).chain(&self.record);
+        output.map_or(Ok(()), |output| files::keep_apart(option, output, inputs))
     }
 
     /// The game, and the position unless that is left to the game.
@@ -109,9 +115,16 @@ pub(crate) struct GameOptions<G: Game> {
 struct Typed {
     long: String,
     word: OsString,
+    /// Its value, if that names a file.
+    path: Option<PathBuf>,
 }
 
 impl<G: Game> GameOptions<G> {
+    /// Whether a `--record` of the game's own was typed, which chooses its [start](Game::start).
+    pub(crate) fn has_record(&self) -> bool {
+        self.typed.iter().any(|option| option.long == "record")
+    }
+
     /// The game that the file `name` is about, but for the options that were typed. The caller compares the two.
     pub(crate) fn game_of(self, identity: &Identity, name: &str) -> Result<G> {
         // Another game's parameters mean nothing here.
@@ -144,7 +157,8 @@ fn typed(declare: fn(Command) -> Command, matches: &ArgMatches) -> Vec<Typed> {
             if arg.get_action().takes_values() {
                 word.extend(["=".as_ref(), value]);
             }
-            typed.push(Typed { long: long.into(), word });
+            let path = matches.try_get_one::<PathBuf>(id).is_ok().then(|| value.into());
+            typed.push(Typed { long: long.into(), word, path });
         }
     }
     typed

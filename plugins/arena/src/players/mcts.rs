@@ -2,14 +2,13 @@
 
 use search_core::hash::hash_of;
 use search_core::mcts::{Guide, Mcts, Proven, Tuning, Unguided, search_parallel};
-use search_core::{Notation, OutOfMemory, Rules};
+use search_core::{Notation, OutOfMemory, Outcome, Rules};
 use serde_json::json;
 
 use super::Settings;
+use crate::engine::result_facts;
 use crate::{Engine, Result, Turn};
 
-/// A depth alone would never end a search, so it comes with this many simulations.
-const SIMULATIONS_WITH_DEPTH: u64 = 100_000;
 /// A guess at the rest of a game, for dividing a clock.
 const MOVES_LEFT: u32 = 30;
 
@@ -75,26 +74,26 @@ where
     G: Guide<Fast> + Send,
 {
     fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
-        let mut budget = turn.timed_budget(MOVES_LEFT);
-        if budget.node_limit().is_none() && budget.time_limit().is_none() {
-            budget = budget.nodes(SIMULATIONS_WITH_DEPTH);
-        }
-        let decision = search_parallel(&mut self.searches, &(self.convert)(turn.state), &budget);
+        let budget = turn.timed_budget(MOVES_LEFT);
+        let state = (self.convert)(turn.state);
+        let decision = search_parallel(&mut self.searches, &state, &budget);
         if let Some(listener) = turn.listener {
             let rules = self.searches[0].rules();
-            let score = match decision.proven {
-                Some(Proven::Winner(winner)) => format!("{} wins", rules.player_name(winner)),
-                Some(_) => "draw".into(),
-                None => format!("{:.0}%", 100.0 * decision.reward),
-            };
+            let outcome = decision.proven.map(|proven| match proven {
+                Proven::Winner(winner) if winner == rules.side_to_move(&state) => Outcome::Win,
+                Proven::Winner(_) => Outcome::Loss,
+                _ => Outcome::Draw,
+            });
             let mut lines = self.searches.iter().map(Mcts::best_line);
             let line = lines.find(|line| line.first() == decision.best.as_ref()).unwrap_or_default();
-            listener(&[
-                ("score", json!(score)),
+            let mut facts = result_facts(outcome, None, None);
+            facts.extend([
+                ("reward", json!((f64::from(decision.reward) * 1000.0).round() / 1000.0)),
                 ("nodes", json!(decision.nodes)),
                 ("reused", json!(decision.reused)),
                 ("line", line.iter().map(|&mv| rules.move_text(mv)).collect()),
             ]);
+            listener(&facts);
         }
         Ok(decision.best)
     }

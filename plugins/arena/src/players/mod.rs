@@ -21,8 +21,8 @@ use crate::engine::Facts;
 use crate::options::Limits;
 use crate::{Engine, Error, Game, Result, Turn};
 
-/// Makes a player of a game from its settings.
-pub type Build<G> = fn(&G, &mut Settings) -> Result<Box<dyn Engine<<G as Game>::Rules>>>;
+type Made<G> = Result<Box<dyn Engine<<G as Game>::Rules>>>;
+type Build<G> = dyn Fn(&G, &mut Settings) -> Made<G>;
 
 /// The players of one game. Every game has `random`, `solver` and `mcts`, and [adds](Game::add_players) the rest.
 pub struct Players<G: Game> {
@@ -33,7 +33,7 @@ pub struct Players<G: Game> {
 struct Kind<G: Game> {
     name: &'static str,
     about: &'static str,
-    build: Build<G>,
+    build: Box<Build<G>>,
 }
 
 impl<G: Game> Players<G> {
@@ -50,9 +50,15 @@ impl<G: Game> Players<G> {
     }
 
     /// Adds a player, in place of any with the same name. `about` is its line in help, and names its own settings.
-    pub fn add(&mut self, name: &'static str, about: &'static str, build: Build<G>) -> &mut Self {
-        self.kinds.retain(|kind| kind.name != name);
-        self.kinds.push(Kind { name, about, build });
+    /// `build` makes it from them.
+    pub fn add(
+        &mut self,
+        name: &'static str,
+        about: &'static str,
+        build: impl Fn(&G, &mut Settings) -> Made<G> + 'static,
+    ) -> &mut Self {
+        self.kinds.retain(|kind| !kind.name.eq_ignore_ascii_case(name));
+        self.kinds.push(Kind { name, about, build: Box::new(build) });
         self
     }
 
@@ -71,7 +77,11 @@ impl<G: Game> Players<G> {
     }
 
     /// [`evaluating`](Self::evaluating), for a game that makes the two itself, as one with a faster type does.
-    pub fn searching(&mut self, minimax: Build<G>, alphabeta: Build<G>) -> &mut Self {
+    pub fn searching(
+        &mut self,
+        minimax: impl Fn(&G, &mut Settings) -> Made<G> + 'static,
+        alphabeta: impl Fn(&G, &mut Settings) -> Made<G> + 'static,
+    ) -> &mut Self {
         self.add("minimax", "every line to a depth, with no pruning; weights=FILE", minimax)
             .add("alphabeta", searches::ALPHABETA_ABOUT, alphabeta)
             .prefer("alphabeta")
@@ -90,7 +100,7 @@ impl<G: Game> Players<G> {
 
     fn build(&self, name: &str, game: &G, settings: &mut Settings) -> Result<Box<dyn Engine<G::Rules>>> {
         let name = if name == "engine" { self.strongest } else { name };
-        let Some(kind) = self.kinds.iter().find(|kind| kind.name == name) else {
+        let Some(kind) = self.kinds.iter().find(|kind| kind.name.eq_ignore_ascii_case(name)) else {
             let names: Vec<_> = self.kinds.iter().map(|kind| kind.name).collect();
             return Err(Error::input(format_args!("there is no such player; expected engine, {}", names.join(", "))));
         };
@@ -175,7 +185,7 @@ impl<G: Game> Contestant<G> {
         if view == *course.state {
             (turn.start, turn.moves) = (course.start, course.moves);
         }
-        turn.clock = self.settings.clock.map(|clock| TimeControl::new(self.remaining).increment(clock.increment));
+        turn.clock = self.settings.clock.map(|clock| TimeControl::new(self.remaining).with_increment(clock.increment));
         let started = Instant::now();
         let chosen = self.engine.choose(&turn);
         self.thought = started.elapsed();

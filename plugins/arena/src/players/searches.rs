@@ -2,11 +2,12 @@
 
 use std::num::NonZeroUsize;
 
-use search_core::alphabeta::{AlphaBeta, Evaluator, Options, Report, Request, minimax};
-use search_core::{Notation, Random, Rules, Stop, SystemClock};
-use serde_json::json;
+use search_core::alphabeta::{AlphaBeta, Evaluator, Options, Report, Request, Score, minimax};
+use search_core::{Notation, Outcome, Random, Rules, Stop, SystemClock};
+use serde_json::{Value, json};
 
 use super::Settings;
+use crate::engine::result_facts;
 use crate::{Engine, Error, Result, Turn};
 
 pub(super) struct RandomEngine<R> {
@@ -44,15 +45,16 @@ fn prepare<R: Rules, E: Evaluator<R>>(rules: &R, mut evaluator: E, settings: &mu
     Ok(evaluator)
 }
 
-fn tell<R: Rules>(turn: &Turn<'_, R>, report: &Report<R::Move>, move_text: impl Fn(R::Move) -> String) {
+fn tell<R: Rules>(turn: &Turn<'_, R>, report: &Report<R::Move>, more: impl FnOnce() -> Vec<(&'static str, Value)>) {
     let Some(listener) = turn.listener else { return };
-    listener(&[
-        ("depth", json!(report.depth)),
-        ("score", json!(report.score.to_string())),
-        ("nodes", json!(report.nodes)),
-        ("hit_rate", json!((report.hit_rate() * 1000.0).round() / 1000.0)),
-        ("line", report.line.iter().map(|&mv| move_text(mv)).collect()),
-    ]);
+    let score = match report.score {
+        Score::Estimate(estimate) => vec![("estimate", json!(estimate))],
+        Score::Win { payoff, plies } => result_facts(Some(Outcome::Win), Some(payoff), Some(plies)),
+        Score::Loss { payoff, plies } => result_facts(Some(Outcome::Loss), Some(payoff), Some(plies)),
+        Score::Draw => result_facts(Some(Outcome::Draw), Some(0), None),
+        _ => Vec::new(),
+    };
+    listener(&[vec![("depth", json!(report.depth))], score, vec![("nodes", json!(report.nodes))], more()].concat());
 }
 
 /// Plain [`minimax`] as a player. It takes the evaluator's [weights](Settings::weights) as settings.
@@ -75,10 +77,7 @@ impl<R: Rules, E: Evaluator<R>> Engine<R> for MinimaxEngine<R, E> {
     fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
         let budget = turn.timed_budget(self.evaluator.moves_left(&self.rules, turn.state));
         let report = minimax(&self.rules, &self.evaluator, turn.state, &budget);
-        if let Some(listener) = turn.listener {
-            let score = report.score.to_string();
-            listener(&[("depth", json!(report.depth)), ("score", json!(score)), ("nodes", json!(report.nodes))]);
-        }
+        tell(turn, &report, Vec::new);
         Ok(report.best)
     }
 }
@@ -138,7 +137,11 @@ where
                 rules.play(&mut state, mv);
             }
         }
-        let mut listener = |report: &Report<R::Move>| tell(turn, report, |mv| rules.move_text(mv));
+        let mut listener = |report: &Report<R::Move>| {
+            let hit_rate = json!((report.hit_rate() * 1000.0).round() / 1000.0);
+            let line = || report.line.iter().map(|&mv| rules.move_text(mv)).collect();
+            tell(turn, report, || vec![("hit_rate", hit_rate), ("line", line())]);
+        };
         let mut request = Request::new(turn.state, &turn.budget).after(&earlier).on_depth(&mut listener);
         if let Some(control) = turn.clock {
             request = request.on_clock(control, &SystemClock);

@@ -65,7 +65,9 @@ impl Settings {
         if !self.known.contains(&key) {
             self.known.push(key);
         }
-        let Some(place) = self.unread.iter().position(|(given, _)| given == key) else { return Ok(None) };
+        let Some(place) = self.unread.iter().position(|(given, _)| given.eq_ignore_ascii_case(key)) else {
+            return Ok(None);
+        };
         let (_, value) = self.unread.remove(place);
         parse(&value)
             .map(Some)
@@ -95,13 +97,18 @@ impl Settings {
     /// that gets its numbers from here can be tuned by `tune`.
     ///
     /// # Errors
-    /// If the file cannot be read or names another weight, or a value is no whole number within [`Weight::MAX`].
+    /// If the file cannot be read or names another weight, a value is no whole number within [`Weight::MAX`], or a
+    /// weight has the name of another setting, such as `depth`.
     pub fn weights(&mut self, defaults: &[Weight]) -> Result<Vec<Weight>> {
         let mut chosen = defaults.to_vec();
         if let Some(path) = self.take("weights", str::parse::<String>)? {
             weights::read(Path::new(&path), &mut chosen)?;
         }
         for weight in &mut chosen {
+            let is_namesake = |name: &str| name.eq_ignore_ascii_case(weight.name());
+            if self.known.iter().copied().any(is_namesake) && !self.weights.iter().map(Weight::name).any(is_namesake) {
+                return Err(Error::input(format_args!("its weight {} has the name of another setting", weight.name())));
+            }
             if let Some(value) = self.take(weight.name(), weights::parse_value)? {
                 *weight = weight.with_value(value);
             }

@@ -4,6 +4,7 @@ use search_core::solve::{Aim, Solution, Solve};
 use search_core::{Budget, Rules};
 use serde_json::json;
 
+use crate::engine::result_facts;
 use crate::{Engine, Game, Result, Turn};
 
 /// A guess at the rest of a game, for dividing a clock without an evaluator.
@@ -38,9 +39,8 @@ impl<R: Rules> SolverEngine<R> {
 
 fn answer<R: Rules>(turn: &Turn<'_, R>, solution: &Solution<R::Move>) -> Option<R::Move> {
     if let Some(listener) = turn.listener {
-        let outcome = solution.outcome().map_or("unknown".into(), |outcome| outcome.to_string());
-        let score = solution.plies().map_or(outcome.clone(), |plies| format!("{outcome} in {plies}"));
-        listener(&[("score", json!(score)), ("nodes", json!(solution.nodes))]);
+        let result = result_facts(solution.outcome(), solution.payoff(), solution.plies());
+        listener(&[result, vec![("nodes", json!(solution.nodes))]].concat());
     }
     solution.best
 }

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use search_core::{Notation, ParseError};
+use serde_json::json;
 
 use crate::options::{Format, GameOptions};
 use crate::{Bytes, Error, Game, Result, Verb, files, report_check};
@@ -41,14 +42,18 @@ impl<G: Game> Verb for Check<G> {
     fn run(self, out: &mut dyn Write) -> Result {
         let Flags { file, position, memory, format } = self.flags;
         let (certificate, name) = (files::read_certificate(&file)?, files::name(&file));
+        let has_record = self.options.has_record();
         let game = self.options.game_of(&certificate.game, &name)?;
         let rules = game.rules();
-        if let Some(text) = position {
-            let expected = rules.parse_position(&text).map_err(|error| Error::at("--position", error))?;
-            if rules.parse_position(&certificate.position).is_ok_and(|root| root != expected) {
-                let about = ParseError::quote(&certificate.position);
-                return Err(Error::False(format!("{name} is about another position, {about}")));
+        let typed = position.map(|text| rules.parse_position(&text).map_err(|error| Error::at("--position", error)));
+        if let Some(expected) = typed.transpose()?.or_else(|| has_record.then(|| game.start()))
+            && rules.parse_position(&certificate.position).is_ok_and(|root| root != expected)
+        {
+            let reason = format!("about another position, {}", ParseError::quote(&certificate.position));
+            if format.json {
+                writeln!(out, "{}", json!({ "sound": false, "reason": format!("it is {reason}") }))?;
             }
+            return Err(Error::False(format!("{name} is {reason}")));
         }
         report_check(rules, &certificate, &name, memory, format.json, out)
     }

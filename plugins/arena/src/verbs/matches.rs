@@ -6,6 +6,7 @@ use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::ValueHint;
 use search_core::Rules;
 use serde_json::json;
 
@@ -14,7 +15,7 @@ use crate::contest::standings::{Standing, table};
 use crate::contest::{Played, Record, Referee, Schedule, in_order, progress_bar};
 use crate::options::{Format, Limits, Memory, Setup, parse_games};
 use crate::players::{Contestant, Defaults, Spec};
-use crate::{Error, Game, Players, Result, Verb, Watch, files};
+use crate::{Error, Game, Players, Result, Verb, Watch, files, parse_count};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -34,13 +35,13 @@ struct Flags {
     #[arg(long, value_name = "N", default_value = "100", value_parser = parse_games)]
     games: u64,
     /// Begin after this many games, to play a long match in pieces
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value = "0", value_parser = parse_skip)]
     skip: u32,
     /// Stop once the games show which of these two Elo differences the first player is nearer, such as 0,10
     #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
     /// Write each game to a file in this folder
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = files::folder_parser())]
     save: Option<PathBuf>,
     #[command(flatten)]
     schedule: Schedule,
@@ -50,6 +51,10 @@ struct Flags {
     memory: Memory,
     #[command(flatten)]
     format: Format,
+}
+
+fn parse_skip(text: &str) -> Result<u32, &'static str> {
+    parse_count(text).ok().and_then(|games| games.try_into().ok()).ok_or("expected a number of games from 0 to 4000M")
 }
 
 impl<G: Game> Verb for Match<G> {

@@ -36,6 +36,7 @@ impl<G: Game> Verb for Show<G> {
     const EXAMPLE: &'static str = "--json";
 
     fn run(self, out: &mut dyn Write) -> Result {
+        self.setup.protect("--svg", self.medium.svg.as_deref())?;
         let (game, state) = self.setup.open()?;
         let rules = game.rules();
         if let Some(path) = self.medium.svg {

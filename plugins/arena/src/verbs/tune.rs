@@ -71,6 +71,7 @@ impl<G: Game> Verb for Tune<G> {
 
     fn run(self, out: &mut dyn Write) -> Result {
         let Self { player, setup, flags } = self;
+        setup.protect("--out", flags.out.as_deref())?;
         let (game, openings) = flags.schedule.open(setup)?;
         if game.rules().players() < 2 {
             return Err(Error::input("tuning needs a game of two or more seats"));
@@ -87,8 +88,8 @@ impl<G: Game> Verb for Tune<G> {
         let referee = Referee { game: &game, openings, stop: watch.stop_flag() };
         let ending =
             flags.tune(&mut fit, &player, referee.seats(), &|sides, round| lead(&referee, sides, defaults, round));
-        // However tuning stops, what it has learnt is not lost.
-        flags.report(&fit.result(), out).and(ending)
+        // However tuning stops, what it has learnt is not lost, and nor is an older file if it has learnt nothing.
+        if fit.has_learnt { flags.report(&fit.result(), out).and(ending) } else { ending }
     }
 }
 
@@ -152,6 +153,7 @@ struct Fit {
     terms: Vec<Term>,
     seed: u64,
     averaged_rounds: f64,
+    has_learnt: bool,
 }
 
 struct Term {
@@ -169,7 +171,9 @@ impl Fit {
         if names.is_empty() {
             return Err(Error::input("this player has no weights to tune"));
         }
-        if let Some(unknown) = only.iter().find(|name| !names.contains(&name.trim())) {
+        if let Some(unknown) =
+            only.iter().find(|name| !names.iter().any(|known| known.eq_ignore_ascii_case(name.trim())))
+        {
             let unknown = ParseError::quote(unknown);
             return Err(Error::at(
                 "--only",
@@ -177,7 +181,7 @@ impl Fit {
             ));
         }
         let term = |weight: Weight| {
-            let is_tuned = only.is_empty() || only.iter().any(|name| name.trim() == weight.name());
+            let is_tuned = only.is_empty() || only.iter().any(|name| name.trim().eq_ignore_ascii_case(weight.name()));
             Term {
                 weight,
                 step: if is_tuned { weight.step().into() } else { 0.0 },
@@ -185,7 +189,7 @@ impl Fit {
                 sum: 0.0,
             }
         };
-        Ok(Self { terms: weights.into_iter().map(term).collect(), seed, averaged_rounds: 0.0 })
+        Ok(Self { terms: weights.into_iter().map(term).collect(), seed, averaged_rounds: 0.0, has_learnt: false })
     }
 
     /// Up or down, for one weight in one round.
@@ -196,7 +200,9 @@ impl Fit {
     /// `player` with the weights of one `side` of `round`, which is 1 or -1.
     fn nudged(&self, player: &Spec, round: u64, side: f64) -> Spec {
         let mut nudged = player.clone();
-        nudged.settings.retain(|(key, _)| key != "weights" && self.terms.iter().all(|term| term.weight.name() != key));
+        nudged.settings.retain(|(key, _)| {
+            key != "weights" && self.terms.iter().all(|term| !term.weight.name().eq_ignore_ascii_case(key))
+        });
         for (index, term) in self.terms.iter().enumerate() {
             let value = term.value + side * Self::direction(self.seed, round, index) * term.step;
             let weight = term.weight.with_value(value.round() as i32);
@@ -213,6 +219,7 @@ impl Fit {
             term.sum += is_averaged * term.value;
         }
         self.averaged_rounds += is_averaged;
+        self.has_learnt = true;
     }
 
     fn result(&self) -> Vec<Weight> {

@@ -13,7 +13,8 @@ fn best_reports_each_depth() {
 #[test]
 fn the_engine_with_nothing_optional_scores_as_minimax_on_the_array_model_does() {
     let score = |player| arena(&format!("best freckers {player} --depth 4 --position 0-1:1-1,grow --json")).json();
-    assert_eq!(score("alphabeta:sound=on,deeper_cutoffs=off")["score"], score("minimax")["score"]);
+    let estimate = |player| score(player)["estimate"].as_i64().unwrap();
+    assert_eq!(estimate("alphabeta:sound=on,deeper_cutoffs=off"), estimate("minimax"));
 }
 
 #[test]

@@ -227,6 +227,7 @@ fn a_faulty_outside_engine_is_reported() {
         ))
     };
     against("exit").refusal("`sh` ended");
+    against("echo no board >&2").refusal("its last words were `no board`");
     against("exec sleep 60").refusal("past its timeout");
     answering("= banana").refusal("`banana` is not a cell");
     answering("\\? no").refusal("refused `genmove b`");

@@ -10,6 +10,7 @@ mod halite;
 mod help;
 #[cfg(feature = "hex")]
 mod hex;
+mod json;
 mod matches;
 #[cfg(feature = "onitama")]
 mod onitama;

@@ -123,6 +123,20 @@ impl Game for Guess {
             let pause = settings.take("pause", arena::parse_duration)?.unwrap_or_default();
             Ok(Box::new(Aimer { aim, spread, pause, random: Random::new(0) }))
         });
+        for (name, weight) in [("Broken", "Skill"), ("deep", "depth")] {
+            players.add(name, "cannot move", move |_, settings| {
+                settings.weights(&[Weight::new(weight, 0, 1)])?;
+                Ok(Box::new(Broken))
+            });
+        }
+    }
+}
+
+struct Broken;
+
+impl Engine<Guess> for Broken {
+    fn choose(&mut self, _: &Turn<'_, Guess>) -> Result<Option<u8>> {
+        Err(Error::input("it broke down"))
     }
 }
 
@@ -209,6 +223,21 @@ fn tuning_finds_the_best_weight_and_its_file_is_read_back() {
             tuned["aim"].to_string()
         );
     }
+}
+
+#[test]
+fn tuning_that_learns_nothing_leaves_an_older_file() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "aim 42").unwrap();
+    let stopped = run(&format!("tune guess broken --out {}", file.path().display())).unwrap_err();
+    assert!(stopped.to_string().ends_with("it broke down"), "{stopped}");
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "aim 42");
+}
+
+#[test]
+fn a_name_in_capitals_can_be_typed_and_a_weight_cannot_take_that_of_a_limit() {
+    assert_refused("best guess broken:skill=1", "it broke down");
+    assert_refused("best guess deep", "its weight depth has the name of another setting");
 }
 
 #[test]

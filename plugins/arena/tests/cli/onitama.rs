@@ -232,6 +232,13 @@ fn shards_can_be_redone_and_merge_into_one_table() {
 
     fs::write(folder.path().join("0002.tsv"), "2\tboar,cob").unwrap();
     assert_eq!(run("--men 2 --shard 0/2").success(), even);
+    let newer = folder.path().join("0001.tsv");
+    fs::write(&newer, "# onitama result, version 2\n").unwrap();
+    run("--men 2 --set 1").refusal("format version 2; this program reads 1");
+    // As the first release wrote it. Every later one must read it.
+    let row = "1\tboar,cobra,crab,crane,eel\tboar,cobra,crab,crane,eel";
+    fs::write(&newer, format!("# onitama result, version 1\n{row}\t1v1\toutcomes\t6\t3\t2\t1\t-\n")).unwrap();
+    assert_eq!(run("--men 2 --set 1").success(), "6\t3\t2\t1\t-\n");
     run("--men 4 --set 2").refusal("give each job its own folder");
     run("--men 2 --shard 1/2").success();
     let summary = merge("").success();

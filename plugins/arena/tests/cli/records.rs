@@ -74,3 +74,37 @@ fn a_saved_game_cannot_name_a_file_to_open() {
     let game = br#"{"game": "onitama", "parameters": "deck=cards.txt", "moves": []}"#;
     crate::command::arena_with_input("show onitama --record -", game).refusal("are no options of onitama");
 }
+
+#[cfg(feature = "hex")]
+#[test]
+fn a_saved_game_keeps_the_swap_rule_and_is_never_written_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = format!("{}/game-0001.sgf", folder.path().display());
+    arena(&format!("match hex -s 3 --swap random --games 1 --save {}", folder.path().display())).success();
+    let saved = std::fs::read(&file).unwrap();
+    assert_eq!(arena(&format!("show hex --record {file} --step 0 --json")).json()["swap"], true);
+    for (verb, output) in [("show", "--svg"), ("export", "--out"), ("solve", "--certificate")] {
+        arena(&format!("{verb} hex --record {file} {output} {file}")).refusal("is also read");
+    }
+    assert_eq!(std::fs::read(&file).unwrap(), saved);
+    arena("match hex -s 3 random --save -").refusal("no folder");
+}
+
+#[cfg(feature = "halite")]
+#[test]
+fn a_forfeit_at_halite_is_saved_as_a_fault() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = folder.path().display();
+    arena(&format!("match halite random:clock=0 random --players 2 --size 5 --games 1 --save {games}")).success();
+    assert!(arena(&format!("replay halite {games}/game-0001.json")).success().starts_with("[null, "));
+    let solved = arena(&format!("solve halite --record {games}/game-0001.json --json")).json();
+    assert!(solved["position"].is_null(), "{solved}");
+}
+
+#[cfg(feature = "connect")]
+#[test]
+fn an_opening_that_may_end_in_a_score_or_a_move_is_refused() {
+    let play = |openings| crate::command::arena_with_input("match connect random --games 2 --openings -", openings);
+    play(b"4,4\n4453 1\n4 -1\n").success();
+    play(b"4,4\n4 4\n").refusal("line 2: it may be two moves, or a move and a score");
+}

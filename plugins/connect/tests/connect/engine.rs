@@ -38,3 +38,18 @@ fn it_opens_in_the_centre_and_sees_a_double_threat() {
     let report = engine.search(&rules.parse_position("4455").unwrap(), &budget);
     assert_eq!(report.score, Score::Win { payoff: 1, plies: 3 });
 }
+
+#[test]
+fn the_first_player_owns_the_third_row_of_an_even_or_an_odd_board() {
+    for (width, height) in [(7, 6), (7, 7)] {
+        let rules = AnyConnect::of_size(Size::new(width, height, 4).unwrap());
+        let rows = "......./".repeat(height as usize - 3) + "xxx..../xox..../oxo..oo";
+        let state = rules.parse_position(&rows).unwrap();
+        let with_parity = |weight| {
+            let mut evaluator = ConnectEvaluator::new(&rules);
+            Evaluator::<AnyConnect>::set_weight(&mut evaluator, 2, weight);
+            evaluator.evaluate(&rules, &state, Player::FIRST)
+        };
+        assert_eq!(with_parity(100) - with_parity(0), 100, "{width}x{height}");
+    }
+}

@@ -226,13 +226,13 @@ impl Evaluator<Freckers> for FreckersEvaluator {
     fn evaluate(&self, rules: &Freckers, position: &State, who: Player) -> i32 {
         let (colour, mover) = (Colour::from(who), position.mover());
         let turned = |cells: u64| if mover == Colour::Red { cells } else { cells.swap_bytes() };
-        let (frogs, others) = (turned(position.frogs(mover)), turned(position.frogs(mover.other())));
+        let (frogs, others) = (turned(position.frogs(mover)), turned(position.frogs(mover.opponent())));
         let (occupied, pads, pads_only) = (frogs | others, turned(position.pads()), rules.is_pads_only());
         let sides = [
             self.side(frogs, occupied, pads, Term::MOVING, pads_only),
             self.side(others.swap_bytes(), occupied.swap_bytes(), pads.swap_bytes(), Term::WAITING, pads_only),
         ];
-        let home_lead = || position.score(mover) as i32 - position.score(mover.other()) as i32;
+        let home_lead = || position.score(mover) as i32 - position.score(mover.opponent()) as i32;
         self.compare(sides, mover, colour, position.turns(), home_lead)
     }
 

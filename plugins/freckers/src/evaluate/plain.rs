@@ -86,8 +86,8 @@ pub struct PlainEvaluator(pub FreckersEvaluator);
 
 impl Evaluator<PlainFreckers> for PlainEvaluator {
     fn evaluate(&self, rules: &PlainFreckers, board: &Board, who: Player) -> i32 {
-        let sides = [board.mover, board.mover.other()].map(|colour| self.0.plain_side(rules, board, colour));
-        let home_lead = || board.score(board.mover) as i32 - board.score(board.mover.other()) as i32;
+        let sides = [board.mover, board.mover.opponent()].map(|colour| self.0.plain_side(rules, board, colour));
+        let home_lead = || board.score(board.mover) as i32 - board.score(board.mover.opponent()) as i32;
         self.0.compare(sides, board.mover, Colour::from(who), board.turns, home_lead)
     }
 

@@ -5,12 +5,12 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use search_core::Budget;
-use search_core::path::{Cost, Objective, PathFinder, Planner, Schedule, Time, Timed, Visit};
+use search_core::path::{Cost, Mix, Objective, PathFinder, Planner, Schedule, Time, Timed, Visit};
 
 use super::survey::{Chart, Vessel};
 use super::tasks::{Goal, Task};
 use super::{Outlook, Skills};
-use crate::objective::{Harvest, Leg, Mined, Mix};
+use crate::objective::{Harvest, Leg, Mined};
 use crate::{Direction, Point, Torus};
 
 /// The farthest target that the horizon planner is used for.

@@ -3,10 +3,9 @@
 use alloc::vec::Vec;
 
 use search_core::path::{Objective, Time};
-use search_core::{ArrayVec, OutOfMemory, Player};
+use search_core::{ArrayVec, OutOfMemory, Player, try_collect};
 
 use super::Leg;
-use crate::memory::collected;
 use crate::{Halite, Point, State, Torus};
 
 /// How many mined cells a route remembers. Each costs a move and a stay, so this covers 12 rounds.
@@ -135,7 +134,7 @@ impl<'a> Harvest<'a> {
             });
             (weight * sum / count) as f32
         };
-        self.clusters = collected(torus.area(), torus.points().map(bonus))?;
+        self.clusters = try_collect(torus.area(), torus.points().map(bonus))?;
         Ok(self)
     }
 
@@ -187,20 +186,5 @@ impl Objective<Torus> for Harvest<'_> {
         if leg.mv.is_none() && self.yield_at(mined, leg.to, leg.time) > 0.0 {
             mined.add_stay(self.state.torus(), leg.to);
         }
-    }
-}
-
-/// One table can serve many ships.
-impl Objective<Torus> for &Harvest<'_> {
-    type Past = Mined;
-
-    #[inline]
-    fn reward(&self, mined: &Mined, leg: &Leg) -> Option<f64> {
-        (**self).reward(mined, leg)
-    }
-
-    #[inline]
-    fn remember(&self, mined: &mut Mined, leg: &Leg) {
-        (**self).remember(mined, leg);
     }
 }

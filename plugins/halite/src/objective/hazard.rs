@@ -7,7 +7,7 @@ use search_core::path::{Cost, Objective, Schedule, Time};
 
 use super::Leg;
 use crate::torus::FAR;
-use crate::{Point, Ship, State, Torus};
+use crate::{Halite, Point, Ship, State, Torus};
 
 /// The chance that a ship which can reach a cell next round goes there: one of its five choices.
 const NEXT_ROUND: f64 = 0.2;
@@ -29,12 +29,12 @@ pub struct Hazard {
 }
 
 impl Hazard {
-    /// The danger to `ship` with its present cargo. Sinking loses that cargo and 500 for the ship.
+    /// The danger to `ship` with its present cargo. Sinking loses that cargo and the price of a ship.
     ///
     /// # Errors
     ///
     /// If memory runs out.
-    pub fn new(state: &State, ship: &Ship) -> Result<Self, OutOfMemory> {
+    pub fn new(game: &Halite, state: &State, ship: &Ship) -> Result<Self, OutOfMemory> {
         let torus = state.torus();
         let hunters = state.ships().filter(|other| other.owner != ship.owner && other.cargo <= ship.cargo);
         let yards = state.yards().filter(|yard| yard.owner != ship.owner);
@@ -42,7 +42,7 @@ impl Hazard {
             torus,
             hunters: torus.try_distances(hunters.map(|hunter| hunter.at))?,
             yards: torus.try_distances(yards.map(|yard| yard.at))?,
-            loss: ship.cargo + 500.0,
+            loss: ship.cargo + f64::from(game.config().spawn_cost),
         })
     }
 

@@ -3,9 +3,8 @@
 use alloc::vec::Vec;
 
 use search_core::path::{Planner, Time};
-use search_core::{Budget, Stop};
+use search_core::{Budget, Stop, try_collect};
 
-use crate::memory::collected;
 use crate::objective::Harvest;
 use crate::{Halite, Order, Point, Ship, State};
 
@@ -71,8 +70,8 @@ pub fn best_harvest(
     let Some(route) = plan.route(&end, rounds)? else { return Ok(None) };
     let legs = route.steps();
     Ok(Some(HarvestRoute {
-        orders: collected(legs.len(), legs.iter().map(|leg| leg.mv.into()))?,
-        cells: collected(legs.len(), legs.iter().map(|leg| leg.to))?,
+        orders: try_collect(legs.len(), legs.iter().map(|leg| leg.mv.into()))?,
+        cells: try_collect(legs.len(), legs.iter().map(|leg| leg.to))?,
         halite: route.reward(),
     }))
 }

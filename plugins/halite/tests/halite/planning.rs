@@ -1,8 +1,8 @@
 //! The objectives, against exhaustive search and the simulator.
 
-use search_core::path::{Objective, PathFinder, Planner, Timed};
+use search_core::path::{Mix, Objective, PathFinder, Planner, Timed};
 use search_core::{Budget, Random, Stop};
-use search_core_halite::objective::{Harvest, Hazard, Leg, Mix, Territory};
+use search_core_halite::objective::{Harvest, Hazard, Leg, Territory};
 use search_core_halite::oracle::{Ending, best_harvest};
 use search_core_halite::reference::{best_reward, best_reward_pruned};
 use search_core_halite::{Action, Control, Direction, Halite, Order, Point, State, Torus};
@@ -32,8 +32,11 @@ fn a_wide_planner_finds_the_optimum_of_a_mix() {
     for seed in 0..10 {
         let state = game.map(seed);
         let ship = &state.fleet(A).ships()[0];
-        let mix = Mix::new(Harvest::new(&game, &state).with_clusters(0.1).unwrap(), Hazard::new(&state, ship).unwrap())
-            .and(Territory::by_area(&state, ship).unwrap(), 2.0);
+        let mix = Mix::new(
+            Harvest::new(&game, &state).with_clusters(0.1).unwrap(),
+            Hazard::new(&game, &state, ship).unwrap(),
+        )
+        .and(Territory::by_area(&state, ship).unwrap(), 2.0);
         let best = best_reward(game.torus(), &mix, ship.at, 6);
         assert_eq!(Some(plan(&state, &mix, 6, 4096).0), best);
         assert_eq!(best_reward_pruned(game.torus(), &mix, ship.at, 6), best);
@@ -144,7 +147,8 @@ fn hazard_steers_both_searches_round_hunters_and_shipyards() {
     let game = game(2, |_| {});
     let setup = game.setup().ship(A, at(5, 5), 300.0).ship(B, at(7, 5), 0.0).yard(B, at(5, 6));
     let state = setup.cell(at(6, 5), 200.0).cell(at(4, 5), 150.0).build().unwrap();
-    let (harvest, hazard) = (Harvest::new(&game, &state), Hazard::new(&state, &state.fleet(A).ships()[0]).unwrap());
+    let (harvest, hazard) =
+        (Harvest::new(&game, &state), Hazard::new(&game, &state, &state.fleet(A).ships()[0]).unwrap());
     assert_eq!(plan(&state, &harvest, 2, 1).1[0], at(6, 5));
     assert_eq!(plan(&state, &Mix::new(harvest, hazard.clone()), 2, 1).1[0], at(4, 5));
 

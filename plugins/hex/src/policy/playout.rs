@@ -142,7 +142,8 @@ impl Sketch {
             }
         }
         // Later stones never undo a chain, and a full board has exactly one.
-        if board.joins(B::from_words(|word| black[word]), Colour::Black) { Colour::Black } else { Colour::White }
+        let black = B::from_words(|word| black.get(word).copied().unwrap_or(0));
+        if board.joins(black, Colour::Black) { Colour::Black } else { Colour::White }
     }
 
     #[inline(always)]

@@ -62,7 +62,7 @@ fn play_by_priors(
     tallies: &mut [[f64; 2]],
 ) {
     let (mut position, mut last) = (hex.start(), None);
-    let mut empty: Vec<usize> = (0..hex.size().cells()).collect();
+    let mut empty: Vec<usize> = (0..hex.size().area()).collect();
     let mut surprises = Vec::new();
     // Scattered stones give the variety that the positions in a search have.
     let scattered = empty.len() - random.below(11) as usize;

@@ -7,7 +7,7 @@ use search_core::ParseError;
 use super::scan::{Property, located, main_line};
 use crate::{Action, Cell, Colour, Event, Record, Size};
 
-const WANTED: [&[u8; 2]; 11] = [b"GM", b"SZ", b"PB", b"PW", b"RE", b"B ", b"W ", b"AB", b"AW", b"AE", b"PL"];
+const WANTED: [&[u8; 2]; 12] = [b"GM", b"SZ", b"RU", b"PB", b"PW", b"RE", b"B ", b"W ", b"AB", b"AW", b"AE", b"PL"];
 /// The size that SGF gives a Hex board without `SZ`.
 const USUAL_SIDE: &str = "11";
 
@@ -43,6 +43,7 @@ impl Record {
         let mut record = Self::new(size);
         let text = |name| find(name).map(Property::text).filter(|text| !text.is_empty());
         (record.players, record.result) = ([text(b"PB"), text(b"PW")], text(b"RE"));
+        record.has_swap = size.is_square() && text(b"RU").is_some_and(|rules| rules.eq_ignore_ascii_case("swap"));
         for property in &properties {
             record.apply(property, is_little_golem).map_err(|error| place(property, error))?;
         }
@@ -66,7 +67,7 @@ impl Record {
             [b'A', letter] => {
                 let (from, to) = text.split_once(':').unwrap_or((&text, &text));
                 let (from, to) = (point(from)?, point(to)?);
-                let span = |first: usize, second: usize| first.min(second) as u8..=first.max(second) as u8;
+                let span = |first: usize, second: usize| first.min(second)..=first.max(second);
                 span(from.row(), to.row())
                     .flat_map(|row| span(from.column(), to.column()).map(move |column| Cell::new(column, row)))
                     .try_for_each(|cell| push(Event::Set(cell, (letter != b'E').then(|| colour(letter)))))
@@ -84,6 +85,6 @@ fn point(text: &str) -> Result<Cell, ParseError> {
 /// A cell as a letter for the column and one for the row.
 fn two_letters(text: &str) -> Option<Cell> {
     let &[column, row] = text.as_bytes() else { return None };
-    let number = |letter: u8| letter.is_ascii_alphabetic().then(|| letter.to_ascii_lowercase() - b'a');
+    let number = |letter: u8| letter.is_ascii_alphabetic().then(|| usize::from(letter.to_ascii_lowercase() - b'a'));
     Some(Cell::new(number(column)?, number(row)?))
 }

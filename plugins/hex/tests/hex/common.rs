@@ -37,7 +37,7 @@ pub(crate) fn endings(seed: u64, count: usize) -> Vec<(Hex<u64>, State<u64>)> {
             position = hex.after(&position, *random.pick(&hex.moves(&position)).unwrap());
         }
         let is_close = || {
-            let passed = with_stones(&hex, &position, [], position.mover().other());
+            let passed = with_stones(&hex, &position, [], position.mover().opponent());
             winner(&hex, &position) != winner(&hex, &passed)
         };
         if position.winner().is_none() && (found.len() % 3 == 0 || is_close()) {
@@ -63,5 +63,5 @@ pub(crate) fn with_stones(
 pub(crate) fn winner(hex: &Hex<u64>, position: &State<u64>) -> Colour {
     let solution = Solver::new(*hex, 1 << 16).unwrap().solve(position, Aim::Outcome, &Budget::unlimited());
     let mover = Colour::from(solution.player);
-    if solution.outcome().unwrap() == Outcome::Win { mover } else { mover.other() }
+    if solution.outcome().unwrap() == Outcome::Win { mover } else { mover.opponent() }
 }

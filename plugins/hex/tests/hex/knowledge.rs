@@ -2,9 +2,9 @@
 
 use crate::common::{cells, endings, game, rows, small, winner, with_stones};
 use search_core::laws::Laws;
-use search_core::solve::{Aim, Solve, Solver};
+use search_core::solve::{Aim, ProofNumberSolver, Solve, Solver};
 use search_core::{Budget, Notation, Outcome, Rules};
-use search_core_hex::{Cell, Colour, Hex, HexKnowledge, Move, State};
+use search_core_hex::{Cell, Colour, Hex, HexKnowledge, Move, Size, State};
 
 const AMPLE: usize = 4 << 20;
 const POSITIONS: usize = 300;
@@ -26,8 +26,8 @@ fn a_virtual_connection_wins_within_its_carrier() {
             let Some(connection) = knowledge.virtual_connection(&position, colour) else { continue };
             let outside = empty(&hex, &position).into_iter().filter(|cell| !connection.carrier.contains(cell));
             let stones =
-                outside.map(|cell| (cell, colour.other())).chain(connection.first_move.map(|key| (key, colour)));
-            let hardest = with_stones(&hex, &position, stones, colour.other());
+                outside.map(|cell| (cell, colour.opponent())).chain(connection.first_move.map(|key| (key, colour)));
+            let hardest = with_stones(&hex, &position, stones, colour.opponent());
             assert_eq!(winner(&hex, &hardest), colour, "{connection:?}\n{}", hex.diagram(&position));
             found[usize::from(connection.first_move.is_some())] += 1;
         }
@@ -159,4 +159,15 @@ fn every_bitboard_type_searches_the_same_nodes() {
     let wide = hex.solver(16 << 20).unwrap().solve(&position, Aim::Outcome, &Budget::unlimited());
     let mut narrow = hex.resized::<u64>().unwrap().solver(16 << 20).unwrap();
     assert_eq!(narrow.solve(&position.resized(), Aim::Outcome, &Budget::unlimited()), wide);
+}
+
+#[test]
+fn a_clone_searches_the_same_nodes() {
+    let hex = Hex::<u64>::fitting(Size::square(6).unwrap()).unwrap();
+    let knowledge = HexKnowledge::new(&hex, 1 << 20);
+    let [cloned, original] = [knowledge.clone(), knowledge].map(|knowledge| {
+        let mut solver = ProofNumberSolver::with_knowledge(hex, knowledge, 1 << 20).unwrap();
+        solver.solve(&hex.start(), Aim::Outcome, &Budget::unlimited().nodes(10_000))
+    });
+    assert!(cloned == original && original.stopped.is_none(), "{cloned:?} {original:?}");
 }

@@ -1,6 +1,7 @@
 //! The player: its proofs against plain search, and the play that users expect of it.
 
 use crate::common::{endings, game, small, winner};
+use search_core::bitboard::Wide;
 use search_core::mcts::{Mcts, Proven};
 use search_core::{Budget, Notation, Random, Rules};
 use search_core_hex::{Colour, Hex, Move, Size, State};
@@ -102,6 +103,14 @@ fn it_plays_legally_on_any_shape_with_any_memory() {
             assert!(position.winner().is_some());
         }
     }
+}
+
+#[test]
+fn a_bitboard_wider_than_any_board_plays_the_same() {
+    let (size, budget) = (Size::square(11).unwrap(), nodes(50));
+    let (usual, wide) = (Hex::new(size), Hex::<Wide<9>>::fitting(size).unwrap());
+    let expected = usual.player(20_000).unwrap().search(&usual.start(), &budget);
+    assert_eq!(wide.player(20_000).unwrap().search(&wide.start(), &budget), expected);
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn every_bitboard_type_obeys_the_laws_and_agrees_with_the_plain_model() {
             let hex = Hex::new(Size::new(columns, rows).unwrap()).with_swap(swap).unwrap();
             let model = PlainHex::from(&hex);
             assert_eq!(Hex::of_identity(&model.identity()), Some(hex));
-            let lines = if hex.size().cells() > 64 { 3 } else { 40 };
+            let lines = if hex.size().area() > 64 { 3 } else { 40 };
             Laws::of(hex).zero_sum().notation().model(model).try_random_lines(lines, 400).unwrap();
             if let Ok(hex) = hex.resized::<u128>() {
                 Laws::of(hex).model(model).try_random_lines(lines, 200).unwrap();
@@ -109,6 +109,9 @@ fn moves_are_read_as_people_type_them() {
         assert!(hex.parse_move(&position, text).unwrap_err().to_string().contains(fault), "{text}");
     }
     assert_eq!(hex.parse_position("a1 b2 a1").unwrap_err().to_string(), "move 3: a1 is occupied");
+    for (setup, word) in [("c3:", "c3:"), ("black: a1 b2: white: c3", "b2:"), ("a1 white: c3", "a1")] {
+        assert!(hex.parse_position(setup).unwrap_err().cause().starts_with(&format!("found `{word}`")), "{setup}");
+    }
 }
 
 #[test]

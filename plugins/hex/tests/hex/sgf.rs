@@ -4,7 +4,7 @@ use crate::common::cells;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use search_core::Notation;
-use search_core_hex::{Action, Cell, Colour, Dialect, Event, Hex, Record, Size};
+use search_core_hex::{Action, Cell, Colour, Dialect, Event, Hex, HexError, Record, Size};
 
 fn read(file: &str) -> Record {
     Record::from_sgf(file.as_bytes()).unwrap()
@@ -26,9 +26,9 @@ fn each_dialect_gives_the_right_stones_and_turn() {
         ("(;GM[11]SZ[5];B[b1];W[swap-pieces];B[c3])", "black: c3 white: a2 turn: white"),
         ("(;GM[11]SZ[5];B[b1];W[swap-sides];W[c3])", "black: b1 white: c3 turn: black"),
         ("(;AP[HexGui:1.0.]GM[11]SZ[5];B[b1];W[swap-pieces];W[a2])", "black: b1 white: a2 turn: black"),
-        ("(;FF[4]SZ[13]RE[B];W[ma];B[swap];W[jd];B[resign])", "black: j4 white: a13 turn: black"),
+        ("(;FF[4]SZ[13]RE[B];W[ma];B[swap];W[jd];B[resign])", "black: j4 white: a13 turn: white"),
         ("(;GM[11]SZ[5];AB[a1]\n[b2][c3]AW[d4]PL[W];AE[b2])", "black: a1 c3 white: d4 turn: white"),
-        ("(;AB[aa:bb]AE[]SZ[7:3]GM[11];W[g3];B[pass];W[];B[forfeit])", "black: a1 b1 a2 b2 white: g3 turn: white"),
+        ("(;AB[aa:bb]AE[]SZ[7:3]GM[11];W[g3];B[pass];W[];B[forfeit])", "black: a1 b1 a2 b2 white: g3 turn: black"),
         ("(;GM[11]SZ[5];B[a1](;W[b1](;B[c1])(;B[d1]))(;W[e1]))", "black: a1 c1 white: b1 turn: white"),
         ("(;GM[11]SZ[5]C[a \\] (;B[e5\\]) \\\\];Black[a1]ABC[b1];w[B2])(;SZ[9])", "black: a1 white: b2 turn: black"),
         ("\u{feff}From: a friend (see below)\r\n( ;GM [11]\r\n;B[ k11 ] )\r\n", "black: k11 white: turn: white"),
@@ -48,12 +48,30 @@ fn names_results_and_resignations_are_kept() {
 
 #[test]
 fn each_dialect_is_written_as_its_program_writes_it() {
-    let moves = |file: &str, dialect| Some(read(file).to_sgf(dialect)?.split_once("SZ[5]")?.1.trim().to_string());
+    let moves = |file: &str, dialect| Some(read(file).to_sgf(dialect).ok()?.split_once("SZ[5]")?.1.replace('\n', ""));
     let (pieces, sides) = ("(;SZ[5];B[b1];W[swap];B[c3])", "(;SZ[5];B[b1];W[swap-sides];W[c3])");
     assert_eq!(moves(pieces, Dialect::HexGui).unwrap(), ";B[b1];W[swap-pieces];B[c3])");
     assert_eq!(moves(pieces, Dialect::LittleGolem).unwrap(), ";W[ba];B[swap];W[cc])");
     assert_eq!(moves(sides, Dialect::OldHexGui).unwrap(), ";B[b1];W[swap-pieces];W[c3])");
     assert_eq!((moves(pieces, Dialect::OldHexGui), moves(sides, Dialect::LittleGolem)), (None, None));
+    let oblong = read("(;SZ[7:5];B[a1];W[swap-sides];W[b2])").to_sgf(Dialect::OldHexGui);
+    assert!(matches!(oblong, Err(HexError::NotInDialect { event: 1, .. })));
+}
+
+#[test]
+fn giving_up_changes_neither_the_board_nor_the_turn() {
+    for (moves, last) in [("B[a1];W[b2]", "B[resign]"), ("B[a1]", "B[forfeit]"), ("B[c2];W[swap]", "W[resign]")] {
+        let (before, after) = (read(&format!("(;SZ[3];{moves})")), read(&format!("(;SZ[3];{moves};{last})")));
+        assert!(after.position(false) == before.position(false) && after.winner().is_some(), "{moves};{last}");
+    }
+}
+
+#[test]
+fn the_swap_rule_outlasts_the_swap() {
+    let mut record = read("(;SZ[3];B[b2];W[swap])");
+    record.truncate(1);
+    assert!(record.has_swap && read(&record.to_sgf(Dialect::HexGui).unwrap()).has_swap);
+    assert!(!read("(;SZ[3];B[b2])").has_swap);
 }
 
 #[test]
@@ -101,7 +119,7 @@ fn a_refused_event_leaves_the_record_as_it_was() {
 
 fn events() -> impl Strategy<Value = Event> {
     let colour = || prop::sample::select(&Colour::BOTH[..]);
-    let cell = || (0..4_u8, 0..4_u8).prop_map(|(column, row)| Cell::new(column, row));
+    let cell = || (0..4_usize, 0..4_usize).prop_map(|(column, row)| Cell::new(column, row));
     let special = prop::sample::select(&[Action::SwapPieces, Action::SwapSides, Action::Pass, Action::Resign][..]);
     prop_oneof![
         8 => (colour(), cell()).prop_map(|(colour, cell)| Event::Turn(colour, Action::Place(cell))),
@@ -121,7 +139,7 @@ proptest! {
         let mut record = Record::new(Size::square(4).unwrap());
         record.players[1] = Some(name);
         events.into_iter().for_each(|event| _ = record.push(event));
-        prop_assert!(record.to_sgf(Dialect::HexGui).is_some());
+        prop_assert!(record.to_sgf(Dialect::HexGui).is_ok());
         for file in [Dialect::HexGui, Dialect::OldHexGui, Dialect::LittleGolem].map(|dialect| record.to_sgf(dialect)) {
             prop_assert_eq!(&file.map_or(record.clone(), |file| read(&file)), &record);
         }

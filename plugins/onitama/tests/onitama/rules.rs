@@ -102,6 +102,7 @@ fn moves_and_positions_read_as_people_type_them() {
     let typed = "bbBbb/…../...../...../rrRrr  Blue  Boar, OX  \"elephant\";horse\tcrab";
     assert_eq!(rules.parse_position(typed), Ok(start));
     let reply = rules.parse_position("horse:c5c4").unwrap();
+    assert_eq!(rules.parse_position("c5c4"), Ok(reply));
     assert!(rules.parse_move(&reply, "a1a2").unwrap_err().cause().contains("expected boar:a1a2 or ox:a1a2"));
     assert_eq!(Onitama::of_identity(&stiff_game().identity()), Some(stiff_game()));
 }

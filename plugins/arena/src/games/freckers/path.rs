@@ -42,7 +42,9 @@ impl Verb for Path {
         if self.format.json {
             let texts = actions.map(|actions| actions.iter().map(ToString::to_string).collect::<Vec<_>>());
             let length = texts.as_ref().map(Vec::len);
-            return Ok(writeln!(out, "{}", json!({ "length": length, "moves": texts, "nodes": expanded }))?);
+            let outcome = if texts.is_some() { "found" } else { "none" };
+            let answer = json!({ "outcome": outcome, "length": length, "line": texts, "nodes": expanded });
+            return Ok(writeln!(out, "{answer}")?);
         }
         match actions {
             None => writeln!(out, "$SOLUTION NOT_FOUND")?,

@@ -10,9 +10,9 @@ use std::path::PathBuf;
 
 use search_core::Rules;
 use search_core_halite::kaggle::Replay;
-use search_core_halite::{Action, Config, Halite, State};
+use search_core_halite::{Action, Config, Fault, Halite, State};
 
-use crate::{Error, Game, Players, Record, Result, Verbs};
+use crate::{Ending, Error, Game, Players, Record, Result, Verbs};
 
 pub(super) struct HaliteGame {
     rules: Halite,
@@ -144,6 +144,14 @@ impl Game for HaliteGame {
                     return Err(Error::at("--save", "a replay cannot begin in the middle of a round"));
                 }
             }
+        }
+        if let Some(loser) = record.ending.loser() {
+            actions[loser.index()] = Action::failed(match record.ending {
+                Ending::OutOfTime(_) => Fault::Timeout,
+                Ending::IllegalMove(_) => Fault::Invalid,
+                _ => Fault::Error,
+            });
+            replay.play(actions);
         }
         Ok(("json", replay.to_json().into_bytes()))
     }

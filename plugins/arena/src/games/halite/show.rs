@@ -61,6 +61,7 @@ impl Verb for Show {
     const EXAMPLE: &'static str = "--record episode.json --step 200 --highlight \"5,5 6,5\"";
 
     fn run(self, out: &mut dyn Write) -> Result {
+        self.setup.protect("--svg", self.medium.svg.as_deref())?;
         let (game, state) = self.setup.open()?;
         let marked = self.highlight.cells(state.torus())?;
         if let Some(path) = self.medium.svg {

@@ -38,6 +38,7 @@ impl Verb for Export {
     const EXAMPLE: &'static str = "-s 11 --position 'a2 f6 g6' --out game.sgf";
 
     fn run(self, out: &mut dyn Write) -> Result {
+        self.setup.protect("--out", Some(&self.out))?;
         let (HexGame { rules, record }, chosen) = self.setup.choose()?;
         let record = match chosen.and_then(|Chosen { state, text }| Some((state, text?))) {
             None => record,

@@ -10,7 +10,7 @@ use search_core::bitboard::Bitboard;
 use search_core::perft::perft;
 use search_core::solve::Solve;
 use search_core::{Player, Rules};
-use search_core_hex::{Action, AnyBoard, Cell, Colour, Dialect, Event, Hex, Move, Record, Size, State};
+use search_core_hex::{Action, AnyBits, Cell, Colour, Dialect, Event, Hex, Move, Record, Size, State};
 use serde_json::json;
 
 use crate::{Bytes, Ending, Engine, Error, Game, MctsEngine, Players, RecastSolver, Result, Settings, Verbs, files};
@@ -29,7 +29,7 @@ pub(super) struct Options {
     /// Let White answer the first stone by taking it over
     #[arg(long)]
     swap: bool,
-    /// Take the size and the position from the main line of this SGF file
+    /// Take the size, the swap rule and the position from the main line of this SGF file
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Stop after this many of that game's moves [default: all]
@@ -63,7 +63,11 @@ impl Game for HexGame {
         if let Some(size) = size.filter(|&size| size != record.size()) {
             return Err(Error::at("--size", format_args!("it is {size}, but the record is of {}", record.size())));
         }
-        Ok(Self { rules: Hex::new(record.size()).with_swap(swap).map_err(|error| Error::at("--swap", error))?, record })
+        record.has_swap |= swap;
+        Ok(Self {
+            rules: Hex::new(record.size()).with_swap(record.has_swap).map_err(|error| Error::at("--swap", error))?,
+            record,
+        })
     }
 
     fn rules(&self) -> &Hex {
@@ -115,9 +119,8 @@ impl Game for HexGame {
             Ending::IllegalMove(_) => (Some(Action::Forfeit), "Forfeit"),
             _ => (None, ""),
         };
-        // Straight after a swap, a second action of White's would turn it into a swap of sides.
-        if let Some(action) = last.filter(|_| winner.other() == game.end.mover()) {
-            record.push(Event::Turn(winner.other(), action)).map_err(Error::input)?;
+        if let Some(action) = last {
+            record.push(Event::Turn(winner.opponent(), action)).map_err(Error::input)?;
         }
         record.players = [0, 1].map(|seat| game.players.get(seat).cloned());
         let result = format!("{}+{cause}", ["B", "W"][winner.index()]);
@@ -154,7 +157,7 @@ fn solver(rules: &Hex, memory: usize) -> Result<Box<dyn Solve<Hex>>> {
         Some(solver.map(|solver| Box::new(RecastSolver::new(*rules, solver, |position| position.resized())) as _))
     }
     let narrow = on::<u64>(rules, memory).or_else(|| on::<u128>(rules, memory));
-    narrow.unwrap_or_else(|| Ok(Box::new(Hex::<AnyBoard>::solver(rules, memory)?)))
+    narrow.unwrap_or_else(|| Ok(Box::new(Hex::<AnyBits>::solver(rules, memory)?)))
 }
 
 /// The guided player, on one of two bitboards.
@@ -185,8 +188,7 @@ fn read_sgf(path: &Path) -> Result<Record> {
 }
 
 fn sgf_text(record: &Record, dialect: Dialect) -> Result<String> {
-    let unfit = "this game has setup stones or a kind of swap that the dialect lacks; hexgui holds any game";
-    record.to_sgf(dialect).ok_or_else(|| Error::at("--dialect", unfit))
+    record.to_sgf(dialect).map_err(|error| Error::at("--dialect", format_args!("{error}; hexgui holds any game")))
 }
 
 /// The record of legal `moves` from `start`.

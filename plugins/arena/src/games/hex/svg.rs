@@ -31,7 +31,7 @@ fn points(points: impl IntoIterator<Item = Point>) -> String {
 
 pub(super) fn draw(rules: &Hex, position: &State) -> String {
     let size = rules.size();
-    let (columns, rows) = (size.width() as u8, size.height() as u8);
+    let (columns, rows) = (size.width(), size.height());
     let (right, bottom) = middle(Cell::new(columns - 1, rows - 1));
     let (width, height) = (right + HALF_WIDTH + MARGIN, bottom + RADIUS / 2.0 + MARGIN);
     let mut parts = vec![
@@ -41,7 +41,7 @@ pub(super) fn draw(rules: &Hex, position: &State) -> String {
     ];
 
     // Each edge is a thick line along its cells' outer corners, half hidden by the cells.
-    let along = |cell: &dyn Fn(u8) -> Cell, length: u8, corners: [usize; 3]| {
+    let along = |cell: &dyn Fn(usize) -> Cell, length: usize, corners: [usize; 3]| {
         points((0..length).flat_map(|at| corners.map(|index| corner(cell(at), index))))
     };
     let edges = [
@@ -75,8 +75,8 @@ pub(super) fn draw(rules: &Hex, position: &State) -> String {
     parts.push("<g font-family=\"sans-serif\" font-size=\"14\" text-anchor=\"middle\">".into());
     let label = |(x, y): Point, text: String| format!("<text x=\"{x:.1}\" y=\"{:.1}\">{text}</text>", y + 5.0);
     parts.extend(
-        (0..columns).map(|column| label(centre(f64::from(column) + 0.3, -1.3), char::from(b'a' + column).into())),
+        (0..columns).map(|column| label(centre(column as f64 + 0.3, -1.3), char::from(b'a' + column as u8).into())),
     );
-    parts.extend((0..rows).map(|row| label(centre(-1.15, row.into()), (row + 1).to_string())));
+    parts.extend((0..rows).map(|row| label(centre(-1.15, row as f64), (row + 1).to_string())));
     parts.join("\n") + "\n</g>\n</svg>\n"
 }

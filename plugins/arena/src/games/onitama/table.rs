@@ -7,26 +7,10 @@ use search_core::retrograde::{Dense, DiskFile, Folder, Manifest, TableError, Tab
 use search_core::solve::{Aim, Knowledge, Solution, Solve, Solver, Whole};
 use search_core::{Bounds, Budget, Outcome, Rules, Value};
 use search_core_onitama::{CardId, Endgames, Move, Onitama, State};
-use serde_json::json;
 
 use super::cards::Cards;
-use crate::{Bytes, Engine, Error, Result, Turn};
-
-/// A table's errors, with sizes as people read them and the way out where there is one.
-impl From<TableError> for Error {
-    fn from(error: TableError) -> Self {
-        match error {
-            TableError::Stopped(_) => Self::Interrupted,
-            TableError::OutOfMemory(bytes) => {
-                Self::at("--memory", format_args!("the system will not give {} more; ask for less", Bytes(bytes)))
-            }
-            TableError::Damaged { .. } => {
-                Self::input(format_args!("{error}; move it away, and `tablebase` will make it anew"))
-            }
-            other => Self::input(other),
-        }
-    }
-}
+use crate::engine::result_facts;
+use crate::{Engine, Error, Result, Turn};
 
 type Reader = Tablebase<Endgames, DiskFile>;
 
@@ -171,9 +155,9 @@ impl TableEngine {
 impl Engine<Onitama> for TableEngine {
     fn choose(&mut self, turn: &Turn<'_, Onitama>) -> Result<Option<Move>> {
         let answer = self.table.probe(turn.state)?;
-        if let Some((answer, plies)) = answer.and_then(|answer| Some((answer, answer.plies()?))) {
-            if let (Some(listener), Some(outcome)) = (turn.listener, answer.outcome()) {
-                listener(&[("table", json!(outcome.to_string())), ("plies", json!(plies))]);
+        if let Some(answer) = answer.filter(|answer| answer.plies().is_some()) {
+            if let Some(listener) = turn.listener {
+                listener(&result_facts(answer.outcome(), answer.payoff(), answer.plies()));
             }
             return Ok(answer.best);
         }

@@ -65,7 +65,7 @@ impl Answer {
             payoff: solution.payoff(),
             // Bounds may happen to meet with `--outcome-only`, but output should not depend on what the table held.
             plies: solution.plies().filter(|_| !wanted.outcome_only),
-            score: solution.bounds.value().filter(|_| !wanted.outcome_only).map(|value| game.score(state, value)),
+            score: game.score(state, solution.bounds).filter(|_| !wanted.outcome_only),
             best: solution.best.map(|mv| rules.move_text(mv)),
             nodes: solution.nodes,
             stopped: solution.stopped,
@@ -99,19 +99,19 @@ impl Answer {
         self.whole.score
     }
 
-    pub(super) fn write(&self, position: &str, out: &mut dyn Write) -> Result {
+    pub(super) fn write(&self, position: Option<&str>, out: &mut dyn Write) -> Result {
         if self.wanted.format.json {
             let mut object = self.whole.json();
             object["position"] = json!(position);
             if self.wanted.each_move {
-                object["moves"] = self.each_move.iter().map(Found::json).collect();
+                object["each_move"] = self.each_move.iter().map(Found::json).collect();
             }
             if self.wanted.line {
                 object["line"] = json!(self.line);
             }
             writeln!(out, "{object}")?;
         } else if self.wanted.scores {
-            writeln!(out, "{position} {}", self.scores().join(" "))?;
+            writeln!(out, "{} {}", position.unwrap_or("?"), self.scores().join(" "))?;
         } else {
             let line = self.line.as_ref().filter(|line| !line.is_empty()).map(|line| line.join(","));
             let line = if self.wanted.line { format!("\t{}", or_dash(line)) } else { String::new() };
@@ -144,8 +144,19 @@ impl Found {
             "score": self.score,
             "move": self.best,
             "nodes": self.nodes,
-            "stopped": self.stopped.map(|stop| stop.to_string()),
+            "stopped": self.stopped.map(stop_word),
         })
+    }
+}
+
+fn stop_word(stop: Stop) -> &'static str {
+    match stop {
+        Stop::Nodes => "nodes",
+        Stop::Time => "time",
+        Stop::Depth => "depth",
+        Stop::Memory => "memory",
+        Stop::Interrupted => "interrupted",
+        _ => "unsupported",
     }
 }
 

@@ -54,6 +54,7 @@ impl<G: Game> Verb for Solve<G> {
         if certificate.as_deref() == Some(Path::new("-")) {
             return Err(Error::at("--certificate", "the answer goes to standard output; expected the name of a file"));
         }
+        self.setup.protect("--certificate", certificate.as_deref())?;
         let (game, chosen) = self.setup.choose()?;
         let Chosen { state, text } = chosen.unwrap_or_else(|| Chosen { state: game.start(), text: None });
         let rules = game.rules();
@@ -70,10 +71,12 @@ impl<G: Game> Verb for Solve<G> {
         let result = if let Some(lines) = lines {
             run.answer_file(lines, out)
         } else {
-            let text = text.or_else(|| rules.position_text(&state)).unwrap_or_else(|| "-".into());
+            let text =
+                text.or_else(|| rules.position_text(&state)).or_else(|| (state == rules.start()).then(|| "-".into()));
+            let text = text.as_deref();
             let memory = Bytes(memory.bytes() as u64);
-            let answered = run.answer(&text, &state, out).map(drop);
-            answered.and_then(|()| certificate.map_or(Ok(()), |path| run.certify(&text, &state, memory, &path)))
+            let answered = run.answer(text, &state, out).map(drop);
+            answered.and_then(|()| certificate.map_or(Ok(()), |path| run.certify(text, &state, memory, &path)))
         };
         if stats {
             note(format_args!("{} nodes in {:.3} s", run.nodes, run.time.as_secs_f64()));
@@ -93,7 +96,7 @@ struct Run<'a, G: Game> {
 
 impl<G: Game> Run<'_, G> {
     /// Solves and prints one position, and returns its score if that was found.
-    fn answer(&mut self, text: &str, state: &StateOf<G>, out: &mut dyn Write) -> Result<Option<i32>> {
+    fn answer(&mut self, text: Option<&str>, state: &StateOf<G>, out: &mut dyn Write) -> Result<Option<i32>> {
         let (watch, started) = (Watch::new("solving"), Instant::now());
         let answer = Answer::find(self.game, &mut *self.solver, state, self.wanted, &self.limits.apply(watch.budget()));
         self.time += started.elapsed();
@@ -118,7 +121,7 @@ impl<G: Game> Run<'_, G> {
                     note(format_args!("error: {}", error.at(lines.place())));
                 }
                 Ok(state) => {
-                    let found = self.answer(text, &state, out)?;
+                    let found = self.answer(Some(text), &state, out)?;
                     if let Some((claimed, found)) = claimed.zip(found).filter(|(claimed, found)| claimed != found) {
                         wrong += 1;
                         note(format_args!("{}: the file gives the score {claimed}, but it is {found}", lines.place()));
@@ -136,14 +139,14 @@ impl<G: Game> Run<'_, G> {
         }
     }
 
-    fn certify(&mut self, text: &str, state: &StateOf<G>, memory: Bytes, path: &Path) -> Result {
+    fn certify(&mut self, text: Option<&str>, state: &StateOf<G>, memory: Bytes, path: &Path) -> Result {
         let rules = self.game.rules();
-        if rules.parse_position(text).ok().as_ref() != Some(state) {
+        let Some(text) = text.filter(|text| rules.parse_position(text).ok().as_ref() == Some(state)) else {
             return Err(Error::at(
                 "--certificate",
                 "the game cannot write this position as text; give it with --position",
             ));
-        }
+        };
         let watch = Watch::new("certifying");
         let made = build_certificate(&mut *self.solver, state, text, memory, &self.limits.apply(watch.budget()));
         watch.finish()?;

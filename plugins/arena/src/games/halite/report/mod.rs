@@ -54,10 +54,8 @@ impl Verb for Report {
     const EXAMPLE: &'static str = "episode.json.gz --out episode.html";
 
     fn run(self, out: &mut dyn Write) -> Result {
+        files::keep_apart("--out", &self.out, self.marks.iter().chain([&self.file]))?;
         let replay = record::read(&self.file)?;
-        if self.out.canonicalize().is_ok_and(|out| self.file.canonicalize().is_ok_and(|file| file == out)) {
-            return Err(Error::at("--out", "it is the replay itself; choose another name"));
-        }
         let torus = replay.game().torus();
         let highlights = self.highlight.cells(torus)?.into_iter().map(|cell| torus.index(cell)).collect();
         let marks = self.marks.map(|path| read_marks(&path, &replay)).transpose()?;

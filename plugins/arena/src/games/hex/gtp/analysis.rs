@@ -61,6 +61,6 @@ pub(super) fn winner(session: &Session, position: &State, _: Colour) -> Result<S
     }
     let solution = super::super::solver(&session.rules(), session.memory)?.solve(position, Aim::Outcome, &budget);
     let mover = Colour::from(solution.player);
-    let winner = solution.outcome().map(|outcome| if outcome == Outcome::Win { mover } else { mover.other() });
+    let winner = solution.outcome().map(|outcome| if outcome == Outcome::Win { mover } else { mover.opponent() });
     Ok(winner.map_or("unknown".into(), |winner| winner.to_string().to_lowercase()))
 }

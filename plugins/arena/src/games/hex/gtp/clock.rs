@@ -30,7 +30,7 @@ impl Clock {
         if self.stones > 0 {
             return in_period((self.left, self.stones));
         }
-        let main = TimeControl::new(self.left).overhead(OVERHEAD).share(moves_left, Phase::Middle);
+        let main = TimeControl::new(self.left).with_overhead(OVERHEAD).share(moves_left, Phase::Middle);
         main + self.overtime.map_or(Duration::ZERO, in_period)
     }
 

@@ -1,7 +1,7 @@
 //! Someone else's GTP engine as a player.
 
 use std::io::{BufReader, Write};
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, ChildStderr, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -22,6 +22,7 @@ pub(in crate::games::hex) struct Outsider {
     child: Child,
     input: ChildStdin,
     lines: Receiver<String>,
+    last_words: Receiver<String>,
     timeout: Duration,
     /// The stones on its board, in the order in which it got them.
     stones: Vec<(Colour, Cell)>,
@@ -42,12 +43,13 @@ impl Outsider {
             .args(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::null())
+            .stderr(Stdio::piped())
             .spawn();
         let program = ParseError::quote(program);
         let mut child = spawned.map_err(|error| Error::at(format_args!("cannot run {program}"), error))?;
-        let (Some(input), Some(output)) = (child.stdin.take(), child.stdout.take()) else {
-            unreachable!("both were piped");
+        let (Some(input), Some(output), Some(errors)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            unreachable!("all were piped");
         };
         // A thread does the reading so that a silent engine can be given up on.
         let (sender, lines) = mpsc::sync_channel(16);
@@ -58,7 +60,8 @@ impl Outsider {
             {}
         });
 
-        let mut outsider = Self { rules, program, child, input, lines, timeout, stones: Vec::new() };
+        let mut outsider =
+            Self { rules, program, child, input, lines, last_words: last_line(errors), timeout, stones: Vec::new() };
         let (columns, rows) = (rules.size().width(), rules.size().height());
         if !(columns == rows && outsider.offer(&format!("boardsize {columns}"))?) {
             outsider.order(&format!("boardsize {columns} {rows}"))?;
@@ -73,7 +76,11 @@ impl Outsider {
     /// Whether the command succeeded, and the first line of its reply.
     fn ask(&mut self, command: &str, thinking: Duration, budget: &Budget<'_>) -> Result<(bool, String)> {
         let fault = |what: &str| Error::input(format_args!("{} {what} {}", self.program, ParseError::quote(command)));
-        writeln!(self.input, "{command}").map_err(|_| fault("ended before"))?;
+        let ended = |what: &str| match self.last_words.recv_timeout(TIME_TO_QUIT) {
+            Ok(words) => Error::input(format_args!("{}; its last words were `{}`", fault(what), words.escape_debug())),
+            Err(_) => fault(what),
+        };
+        writeln!(self.input, "{command}").map_err(|_| ended("ended before"))?;
         let (started, mut reply) = (Instant::now(), None);
         loop {
             match self.lines.recv_timeout(POLL_PERIOD) {
@@ -85,7 +92,7 @@ impl Outsider {
                         reply = line.strip_prefix(['=', '?']).map(|text| (line.starts_with('='), text.trim().into()));
                     }
                 },
-                Err(RecvTimeoutError::Disconnected) => return Err(fault("ended without answering")),
+                Err(RecvTimeoutError::Disconnected) => return Err(ended("ended without answering")),
                 Err(RecvTimeoutError::Timeout) => {}
             }
             if budget.start().poll() == Err(Stop::Interrupted) {
@@ -152,6 +159,19 @@ impl Outsider {
         self.offer(&format!("time_settings 0 {} 1", limit.as_secs_f64()))?;
         Ok(limit)
     }
+}
+
+/// Drains `errors`, and at their end sends the start of the last line that is not empty.
+fn last_line(errors: ChildStderr) -> Receiver<String> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let (mut errors, mut last) = (BufReader::new(errors), None);
+        while let Ok(Some((line, _))) = super::read_line(&mut errors) {
+            last = Some(line).filter(|line| !line.trim().is_empty()).or(last);
+        }
+        last.map(|line| sender.send(line.trim().chars().take(200).collect()))
+    });
+    receiver
 }
 
 fn letter(colour: Colour) -> char {

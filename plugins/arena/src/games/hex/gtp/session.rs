@@ -245,7 +245,9 @@ impl Session {
     }
 
     fn save(&self, words: &[&str]) -> Result<String> {
-        files::write(Path::new(&file_name(words)?), sgf_text(&self.record, Dialect::HexGui)?).map(|()| String::new())
+        let mut record = self.record.clone();
+        record.has_swap |= self.rules().has_swap();
+        files::write(Path::new(&file_name(words)?), sgf_text(&record, Dialect::HexGui)?).map(|()| String::new())
     }
 
     fn set_time(&mut self, [main, period, stones]: [&str; 3]) -> Result<String> {

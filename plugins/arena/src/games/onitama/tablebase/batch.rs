@@ -14,6 +14,10 @@ use crate::{Bytes, Error, Result, files, note};
 
 pub(super) const HEADING: &str = "set\tcards\tmirror\tmaterial\tcontent\tpositions\twins\tlosses\tdraws\tlongest_win";
 
+/// The first line of a result file, and the version that ends it. The set's row follows.
+const MAGIC: &str = "# onitama result, version ";
+const VERSION: u32 = 1;
+
 /// A card set and its number.
 #[derive(Clone, Copy)]
 pub(super) struct Numbered {
@@ -107,7 +111,16 @@ impl Results<'_> {
         if !path.exists() {
             return Ok(None);
         }
-        let summary = set.parse(&files::read_text(&path, Bytes(1 << 16))?);
+        let text = files::read_text(&path, Bytes(1 << 16))?;
+        let (version, row) = text.strip_prefix(MAGIC).and_then(|rest| rest.split_once('\n')).unwrap_or_default();
+        let summary = match version.parse() {
+            Ok(VERSION) => set.parse(row),
+            Ok(other) => {
+                let cause = format!("it is of format version {other}; this program reads {VERSION}");
+                return Err(Error::at(path.display(), cause));
+            }
+            Err(_) => None,
+        };
         if summary.is_none() {
             note(format_args!("{} is damaged, and counts as missing", path.display()));
         }
@@ -133,7 +146,7 @@ impl Results<'_> {
     }
 
     pub(super) fn write(&self, set: Numbered, summary: &Summary) -> Result {
-        files::write(&self.path(set), set.row(summary) + "\n")
+        files::write(&self.path(set), format!("{MAGIC}{VERSION}\n{}\n", set.row(summary)))
     }
 
     /// Prints the summary table. Unless `partial`, a missing set is a failure.

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::HumanDuration;
-use search_core::retrograde::{Builder, Content, Dense, Folder, InMemory, Kernel, Plain, Plan, TableError, Totals};
+use search_core::retrograde::{
+    BuildPlan, Builder, Content, Dense, Folder, InMemory, Kernel, Plain, TableError, Totals,
+};
 use search_core::{Budget, Cpu};
 use search_core_onitama::{Endgames, Instructions, LaneKernel, Material};
 use serde_json::json;
@@ -37,7 +39,7 @@ pub(super) struct Job {
 
 /// The figures that `--plan` prints.
 pub(super) struct Forecast {
-    plan: Plan,
+    plan: BuildPlan,
     positions: u64,
     place: PathBuf,
     seconds: f64,
@@ -202,7 +204,7 @@ fn storage(out: Option<&Path>) -> (Folder, PathBuf) {
     }
 }
 
-fn disk_shortage(plan: &Plan, place: &Path) -> Option<String> {
+fn disk_shortage(plan: &BuildPlan, place: &Path) -> Option<String> {
     let free = machine::free_disk(place).filter(|&free| free < plan.disk)?;
     Some(format!(
         "the job needs about {} of disk in {}, and {} is free",

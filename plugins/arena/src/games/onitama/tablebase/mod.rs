@@ -11,7 +11,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use clap::ArgGroup;
+use clap::{ArgGroup, ValueHint};
 use search_core::ParseError;
 use search_core::retrograde::Content;
 use search_core_onitama::{Endgames, Material, Onitama};
@@ -22,7 +22,7 @@ pub(super) use self::summary::Summary;
 use self::summary::content_name;
 use super::cards::Cards;
 use crate::options::{Format, parse_threads};
-use crate::{Bytes, Error, Result, Verb, note};
+use crate::{Bytes, Error, Result, Verb, files, note};
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("size").required(true).args(["men", "material", "merge"]))]
@@ -43,7 +43,7 @@ pub(super) struct Tablebase {
     #[arg(long, conflicts_with = "distance")]
     draws_only: bool,
     /// Keep the table in this folder, or finish the one begun there; with --shard, a folder in it for each set
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = files::folder_parser())]
     out: Option<PathBuf>,
     /// Print the memory, disk and time that the job would take, and do nothing
     #[arg(long)]
@@ -65,6 +65,7 @@ pub(super) struct Tablebase {
     shard: Option<Shard>,
     /// With --set or --shard, save each set's totals in this folder, and pass by the sets that are there
     #[arg(long, value_name = "DIR", requires = "batch")]
+    #[arg(value_hint = ValueHint::DirPath, value_parser = files::folder_parser())]
     results: Option<PathBuf>,
     /// Print the results in this folder as one table, and build nothing
     #[arg(long, value_name = "DIR", conflicts_with_all = ["batch", "cards", "out", "plan", "distance", "draws_only"])]
@@ -120,7 +121,10 @@ impl Verb for Tablebase {
             }
         };
         note(format_args!("{} in {:.2} s", summary.subject(), started.elapsed().as_secs_f64()));
-        summary.print(self.format.json, out)
+        match self.set {
+            Some(set) if self.format.json => set.print(&summary, true, out),
+            _ => summary.print(self.format.json, out),
+        }
     }
 }
 
