@@ -109,22 +109,21 @@ where
         (timed(|| engine.choose_move(state)).0, engine.root_value())
     };
 
-    let group = format!("{name} to depth {depth}");
-    let mut scores = Vec::new();
-    bench(criterion, &group, "search-core", positions, |state| {
-        let (time, score) = ours(state, depth, 1);
-        scores.push(score);
-        time
-    });
+    // The two take turns at each position, since a shared machine's speed changes from one second to the next.
     for options in std::env::var("PEER_OPTIONS").as_deref().unwrap_or("double+mtdf").split(',') {
-        let mut scores = scores.iter();
-        bench(criterion, &group, &format!("minimax crate with {options}"), positions, |state| {
-            let (time, value) = theirs(state, options);
-            if let Some(&Score::Estimate(ours)) = scores.next() {
+        let (mut our_time, mut their_time, mut searches) = (Duration::ZERO, Duration::ZERO, 0);
+        bench(criterion, &format!("{name} to depth {depth}"), options, positions, |state| {
+            let ((time, score), (peer_time, value)) = (ours(state, depth, 1), theirs(state, options));
+            if let Score::Estimate(ours) = score {
                 assert_eq!(ours, i32::from(value), "the two searches disagree");
             }
+            (our_time, their_time, searches) = (our_time + time, their_time + peer_time, searches + 1);
             time
         });
+        if let Some(peer_time) = (their_time * POSITIONS).checked_div(searches) {
+            let ratio = their_time.div_duration_f64(our_time);
+            println!("the minimax crate with {options} takes {peer_time:.2?}, {ratio:.2} times as long\n");
+        }
     }
     for threads in [1, 2] {
         let group = format!("{name} on threads to depth {greater}");

@@ -55,17 +55,20 @@ impl<S: Subject> minimax::Game for Game<S> {
                     moves.push(mv);
                     ControlFlow::Continue(())
                 });
-                let rank = |&mv: &Move<S>| Reverse(evaluator.priority(&rules, state, mv));
-                match ORDER.get() {
+                // Plain loops, since an adaptor that is not inlined would lose the processor's instructions.
+                let mut ranked = <S::Rules as Rules>::List::default();
+                let order = ORDER.get();
+                for &mv in moves.iter().filter(|_| !matches!(order, Order::Generated)) {
+                    ranked.push((Reverse(evaluator.priority(&rules, state, mv)), mv));
+                }
+                match order {
                     Order::Generated => {}
                     Order::BestFirst => {
-                        if let Some(best) = (0..moves.len()).min_by_key(|&place| rank(&moves[place])) {
+                        if let Some(best) = (0..moves.len()).min_by_key(|&place| ranked[place].0) {
                             moves.swap(0, best);
                         }
                     }
                     Order::Sorted => {
-                        let mut ranked = <S::Rules as Rules>::List::default();
-                        moves.iter().for_each(|mv| ranked.push((rank(mv), *mv)));
                         ranked.sort_unstable_by_key(|&(rank, _)| rank);
                         moves.iter_mut().zip(&*ranked).for_each(|(mv, ranked)| *mv = ranked.1);
                     }
