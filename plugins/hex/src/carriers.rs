@@ -23,10 +23,19 @@ impl List {
 }
 
 /// The block. A list that outgrows its place moves to the end; nothing is freed until `clear`.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Carriers<B> {
     sets: Vec<B>,
     limit: usize,
+}
+
+/// A derived clone would lose the reserved room, and then grow past the limit by doubling.
+impl<B: Clone> Clone for Carriers<B> {
+    fn clone(&self) -> Self {
+        let mut sets = Vec::with_capacity(self.limit);
+        sets.extend_from_slice(&self.sets);
+        Self { sets, limit: self.limit }
+    }
 }
 
 impl<B: Bitboard> Carriers<B> {

@@ -75,7 +75,7 @@ pub struct Cell {
 }
 
 impl Cell {
-    /// The cell in this column and row, both counted from 0. One past 255, and so off every board, is taken as 255.
+    /// The cell in this column and row, both counted from 0. A number above 255 is taken as 255, which is off every board.
     #[inline]
     pub const fn new(column: usize, row: usize) -> Self {
         const fn narrow(number: usize) -> u8 {

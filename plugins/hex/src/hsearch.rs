@@ -58,7 +58,7 @@ pub(crate) enum Until {
 
 /// The search and its results. A point is numbered by its cell, a group by its lowest cell, and the
 /// two edges follow the cells; a group that touches an edge is part of that edge.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct HSearch<B> {
     cells: usize,
     /// For every two points, their place in `pairs`; place 0 stands for nothing known.
@@ -76,6 +76,32 @@ pub(crate) struct HSearch<B> {
     or_queue: VecDeque<[u16; 2]>,
     /// The first move and carrier of the smallest semi connection between the edges.
     threat: Option<(usize, B)>,
+}
+
+/// A clone has the same room reserved, so that it never allocates either.
+impl<B: Clone> Clone for HSearch<B> {
+    fn clone(&self) -> Self {
+        let mut pairs = Vec::with_capacity(self.pair_limit);
+        pairs.extend_from_slice(&self.pairs);
+        let [and_queue, or_queue] = [&self.and_queue, &self.or_queue].map(|waiting| {
+            let mut queue = VecDeque::with_capacity(self.pair_limit);
+            queue.extend(waiting);
+            queue
+        });
+        Self {
+            places: self.places.clone(),
+            pairs,
+            carriers: self.carriers.clone(),
+            partners: self.partners.clone(),
+            itself: self.itself.clone(),
+            captures: self.captures.clone(),
+            groups: self.groups.clone(),
+            and_queue,
+            or_queue,
+            threat: self.threat.clone(),
+            ..*self
+        }
+    }
 }
 
 impl<B: Bitboard> HSearch<B> {

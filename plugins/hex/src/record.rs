@@ -140,7 +140,10 @@ impl Record {
             events.push(Event::ToMove(position.mover()));
         }
         let (stones, mover) = (position.resized().stones, position.mover());
-        Self { events, stones, mover, has_swap: rules.has_swap(), ..Self::new(rules.size()) }
+        let record = Self { events, stones, mover, ..Self::new(rules.size()) };
+        // The rule would give a swap to an opening that was set up without one.
+        let has_swap = rules.has_swap() && record.position(true).swap_pending == position.swap_pending;
+        Self { has_swap, ..record }
     }
 
     /// The board's size.

@@ -5,7 +5,7 @@ use std::alloc::System;
 use cap::Cap;
 use search_core::solve::{Aim, Solve};
 use search_core::{Budget, Notation};
-use search_core_hex::{Hex, Size};
+use search_core_hex::{Hex, HexGuide, Size};
 
 #[global_allocator]
 static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
@@ -28,6 +28,14 @@ fn the_player_and_the_solver_stay_within_their_memory() {
         ALLOCATOR.set_limit(usize::MAX).unwrap();
         assert_eq!(decision.nodes, 20_000);
     }
+
+    let guide = HexGuide::new(&hex, 1 << 20).unwrap();
+    let before = ALLOCATOR.allocated();
+    let clone = guide.clone();
+    let taken = ALLOCATOR.allocated() - before;
+    drop(guide);
+    assert_eq!(ALLOCATOR.allocated(), before, "a clone of {taken} bytes has other room than its original");
+    drop(clone);
 
     let hex = Hex::<u64>::fitting(Size::square(7).unwrap()).unwrap();
     let position = hex.parse_position("a1").unwrap();

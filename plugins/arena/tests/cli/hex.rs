@@ -153,6 +153,10 @@ fn records_go_from_one_command_to_another() {
     gtp.expect(&[(&format!("loadsgf {file} 2"), "="), ("play w a1", "="), (&format!("savesgf {file}"), "=")]);
     gtp.expect(&[("boardsize 9", "="), (&format!("loadsgf {file}"), "=")]);
     assert_eq!(gtp.stones(), "OX./.../...");
+    // The file had a swap, and so the swap rule, until that is turned off.
+    assert!(std::fs::read_to_string(file).unwrap().contains("RU[swap]"));
+    gtp.expect(&[("param_game allow_swap 0", "="), (&format!("savesgf {file}"), "=")]);
+    assert!(!std::fs::read_to_string(file).unwrap().contains("RU[swap]"));
 
     let utf16: Vec<u8> = "\u{feff}(;SZ[2];B[b1])".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(arena_with_input("show hex --record - --json", &utf16).json()["black"], json!(["b1"]));

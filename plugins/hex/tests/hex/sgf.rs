@@ -72,6 +72,12 @@ fn the_swap_rule_outlasts_the_swap() {
     record.truncate(1);
     assert!(record.has_swap && read(&record.to_sgf(Dialect::HexGui).unwrap()).has_swap);
     assert!(!read("(;SZ[3];B[b2])").has_swap);
+
+    let rules = Hex::new(record.size()).with_swap(true).unwrap();
+    for position in ["b2", "black: b2 turn: white"].map(|text| rules.parse_position(text).unwrap()) {
+        let record = Record::starting_at(&rules, &position);
+        assert_eq!(record.position(record.has_swap), position);
+    }
 }
 
 #[test]

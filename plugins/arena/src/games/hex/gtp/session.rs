@@ -241,12 +241,13 @@ impl Session {
         if let Some(number) = number {
             keep_moves(&mut record, number.saturating_sub(1));
         }
+        self.allows_swap |= record.has_swap;
         self.begin(record)
     }
 
     fn save(&self, words: &[&str]) -> Result<String> {
         let mut record = self.record.clone();
-        record.has_swap |= self.rules().has_swap();
+        record.has_swap = self.rules().has_swap();
         files::write(Path::new(&file_name(words)?), sgf_text(&record, Dialect::HexGui)?).map(|()| String::new())
     }
 
