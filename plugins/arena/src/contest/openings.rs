@@ -22,7 +22,7 @@ const PLY_CAP: usize = 400;
 pub(crate) struct Schedule {
     /// Begin the rounds at the positions in this file, one a line, in turn
     #[arg(long, value_name = "FILE", conflicts_with = START)]
-    openings: Option<PathBuf>,
+    pub openings: Option<PathBuf>,
     /// Random moves at the beginning of each round [default: a few, or none with --openings]
     #[arg(long, value_name = "N")]
     random_plies: Option<u16>,

@@ -98,7 +98,7 @@ impl Settings {
     ///
     /// # Errors
     /// If the file cannot be read or names another weight, a value is no whole number within [`Weight::MAX`], or a
-    /// weight has the name of another setting, such as `depth`.
+    /// weight has the name of a setting taken before it, such as `depth`.
     pub fn weights(&mut self, defaults: &[Weight]) -> Result<Vec<Weight>> {
         let mut chosen = defaults.to_vec();
         if let Some(path) = self.take("weights", str::parse::<String>)? {

@@ -47,6 +47,7 @@ impl<G: Game> Verb for Check<G> {
         let rules = game.rules();
         let typed = position.map(|text| rules.parse_position(&text).map_err(|error| Error::at("--position", error)));
         if let Some(expected) = typed.transpose()?.or_else(|| has_record.then(|| game.start()))
+            && certificate.game == rules.identity()
             && rules.parse_position(&certificate.position).is_ok_and(|root| root != expected)
         {
             let reason = format!("about another position, {}", ParseError::quote(&certificate.position));

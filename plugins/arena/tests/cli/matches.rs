@@ -231,6 +231,7 @@ fn tuning_that_learns_nothing_leaves_an_older_file() {
     std::fs::write(&file, "aim 42").unwrap();
     let stopped = run(&format!("tune guess broken --out {}", file.path().display())).unwrap_err();
     assert!(stopped.to_string().ends_with("it broke down"), "{stopped}");
+    assert_refused(&format!("tune guess --openings {0} --out {0}", file.path().display()), "is also read");
     assert_eq!(std::fs::read_to_string(&file).unwrap(), "aim 42");
 }
 

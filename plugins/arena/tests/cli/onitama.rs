@@ -129,6 +129,10 @@ fn solve_best_and_play_follow_the_table() {
     let chosen = outcomes.ask("best", &format!("--nodes 1 -p {WIN_IN_11}")).success();
     let each = table.ask("solve", &format!("--each-move -p {WIN_IN_11}")).success();
     assert!(each.lines().any(|line| line.starts_with("win") && line.ends_with(chosen.trim())), "{chosen}");
+    for limit in ["--nodes 1", "--depth 1", "--depth 2", "--depth 3"] {
+        let best = outcomes.ask("best", &format!("{limit} --json -p {WIN_IN_11}")).json();
+        assert!(best["outcome"] == "win" && (best["line"][0].is_null() || best["line"][0] == best["move"]), "{best}");
+    }
 }
 
 #[test]

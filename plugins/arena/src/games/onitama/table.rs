@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use search_core::retrograde::{Dense, DiskFile, Folder, Manifest, TableError, Tablebase};
 use search_core::solve::{Aim, Knowledge, Solution, Solve, Solver, Whole};
-use search_core::{Bounds, Budget, Outcome, Rules, Value};
+use search_core::{Bounds, Budget, Notation, Outcome, Rules, Value};
 use search_core_onitama::{CardId, Endgames, Move, Onitama, State};
 
 use super::cards::Cards;
 use crate::engine::result_facts;
-use crate::{Engine, Error, Result, Turn};
+use crate::{Engine, Error, Facts, Result, Turn};
 
 type Reader = Tablebase<Endgames, DiskFile>;
 
@@ -155,19 +155,33 @@ impl TableEngine {
 impl Engine<Onitama> for TableEngine {
     fn choose(&mut self, turn: &Turn<'_, Onitama>) -> Result<Option<Move>> {
         let answer = self.table.probe(turn.state)?;
+        let known = answer.map_or(Vec::new(), |answer| result_facts(answer.outcome(), answer.payoff(), answer.plies()));
+        let tell = |facts: Facts<'_>| {
+            let further = facts.iter().filter(|(name, _)| known.iter().all(|(known, _)| known != name));
+            let all: Vec<_> = known.iter().chain(further).cloned().collect();
+            turn.listener.inspect(|listener| listener(&all));
+        };
+        if !known.is_empty() {
+            tell(&[]);
+        }
         if let Some(answer) = answer.filter(|answer| answer.plies().is_some()) {
-            if let Some(listener) = turn.listener {
-                listener(&result_facts(answer.outcome(), answer.payoff(), answer.plies()));
-            }
             return Ok(answer.best);
         }
         // Without a distance to follow, the search makes the progress and the table has a veto.
-        let Some(searched) = self.search.choose(turn)? else { return Ok(None) };
+        let told = Turn { listener: turn.listener.and(Some(&tell)), ..*turn };
+        let Some(searched) = self.search.choose(&told)? else { return Ok(None) };
         let Some((surest, proven)) = self.surest(turn.state)? else { return Ok(Some(searched)) };
         let value = self.table.value_of_move(turn.state, searched)?;
         let drawn = answer.is_some_and(|answer| answer.outcome() == Some(Outcome::Draw));
         let is_unproven = (proven.outcome() == Some(Outcome::Win) || drawn) && value.lower < proven.lower;
-        Ok(Some(if is_unproven || value.upper < proven.lower { surest } else { searched }))
+        if !is_unproven && value.upper >= proven.lower {
+            return Ok(Some(searched));
+        }
+        // The search's last report was about the move that is not played.
+        let mut facts = result_facts(proven.outcome().filter(|&outcome| outcome == Outcome::Win), None, None);
+        facts.push(("line", [self.table.endgames.rules().move_text(surest)].into()));
+        tell(&facts);
+        Ok(Some(surest))
     }
 
     fn new_game(&mut self, seed: u64) -> Result {

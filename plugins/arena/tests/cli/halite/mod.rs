@@ -125,6 +125,7 @@ fn bad_options_are_named() {
         ("show halite --record @game-0001.json --size 9", "cannot be used with"),
         ("match halite bot:harass=maybe", "expected on or off"),
         ("package halite nobody --out @x", "no such player"),
+        ("package halite --program @marks.json --out @marks.json", "is also read"),
         ("report halite @game-0001.json --out @game-0001.json", "is also read"),
         ("report halite @game-0001.json --out @x --marks @marks.json", "mark 1: cell 144 is off the board"),
     ] {
