@@ -97,11 +97,11 @@ impl<S: Source> TierFile<S> {
         let tiers = core::slice::from_ref(tier);
         ask_for_lists(tiers)?;
         let Some(source) = storage.open(&content.file_name(&tier.name))? else { return Ok(None) };
-        Ok(Some(Self::new(source, game, Some(content), tiers)?.1))
+        Ok(Some(Self::for_one_of(source, game, Some(content), tiers)?.1))
     }
 
     /// Reads the index of a file that must be for one of `tiers`, and says which.
-    pub(super) fn new(
+    pub(super) fn for_one_of(
         source: S,
         game: &Identity,
         content: Option<Content>,

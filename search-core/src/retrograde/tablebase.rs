@@ -53,7 +53,7 @@ impl<D: Dense, S: Source> Tablebase<D, S> {
         let (identity, mut content) = (game.identity(), None);
         let mut files: Vec<_> = game.tiers().iter().map(|_| None).collect();
         for source in sources {
-            let (tier, file) = TierFile::new(source, &identity, content, game.tiers())?;
+            let (tier, file) = TierFile::for_one_of(source, &identity, content, game.tiers())?;
             content = Some(file.content);
             files[tier] = Some(file);
         }
