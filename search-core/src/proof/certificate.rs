@@ -78,6 +78,11 @@ impl Edge {
     pub(super) fn number_of<R: Rules>(rules: &R, mv: R::Move, index_in_list: usize) -> u32 {
         rules.move_number(mv).unwrap_or(index_in_list as u32)
     }
+
+    pub(super) fn move_numbered<R: Rules>(rules: &R, state: &R::State, number: u32) -> Option<R::Move> {
+        let mut moves = rules.moves(state).into_iter().enumerate();
+        moves.find(|&(index, mv)| Self::number_of(rules, mv, index) == number).map(|(_, mv)| mv)
+    }
 }
 
 /// A graph of unfinished positions, the root first, that proves a [`Claim`]. For a win it is a proof DAG: a proof tree

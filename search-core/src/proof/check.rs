@@ -1,4 +1,4 @@
-//! The checker. With the game's `Rules`, this file and `hidden.rs` are all that a proof trusts.
+//! The checker of version 1. With the game's `Rules`, this file and `hidden.rs` are all that a proof trusts.
 //!
 //! It walks a strategy's positions in order, each with the state that an earlier edge reached. The claimant's one move
 //! and all of everyone else's must lead to a listed position with an equal state, or end the game with enough payoff.
@@ -10,153 +10,9 @@
 use alloc::vec::Vec;
 
 use super::hidden::{is_uniform, knows_root};
-use super::{Certificate, Claim, Edge, Strategy};
-use crate::memory::{filled, try_push};
-use crate::{Budget, Identity, List, Meter, Notation, OutOfMemory, Outcome, ParseError, Player, Rules, Stop};
-
-/// Why a certificate was not confirmed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum CheckError {
-    /// The budget or the memory ran out, which says nothing about the certificate.
-    #[error(transparent)]
-    Stopped(#[from] Stop),
-    /// It names another game, other parameters or another version of the rules.
-    #[error("it is about {found}, not {wanted}")]
-    #[non_exhaustive]
-    OtherGame {
-        /// The game that it names.
-        found: Identity,
-        /// The game that it was checked against.
-        wanted: Identity,
-    },
-    /// Its root is no position of the game.
-    #[error("its root position is unreadable: {0}")]
-    Root(ParseError),
-    /// It has no strategy.
-    #[error("it claims nothing")]
-    NoClaim,
-    /// One of its strategies fails.
-    #[error("in the strategy of {}, at position {position}: {flaw}", claim.player)]
-    #[non_exhaustive]
-    Unsound {
-        /// What the strategy claims.
-        claim: Claim,
-        /// Where it fails; the root is 0.
-        position: usize,
-        /// How it fails.
-        flaw: Flaw,
-    },
-}
-
-impl From<OutOfMemory> for CheckError {
-    fn from(error: OutOfMemory) -> Self {
-        Self::Stopped(error.into())
-    }
-}
-
-/// How a strategy fails at one position. Moves are named by their numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Flaw {
-    /// The claim is for a player that the game lacks.
-    #[error("the game has no such player")]
-    NoSuchPlayer,
-    /// No earlier position has an edge to this one.
-    #[error("no earlier position leads to it")]
-    Unreached,
-    /// A finished game is listed as a position.
-    #[error("it has moves, but the game is over")]
-    AlreadyOver,
-    /// The rules are at fault: they give an unfinished game no move, not even a pass.
-    #[error("the rules give no move, although the game is not over")]
-    Stuck,
-    /// The claimant is to move, and has no edge or several.
-    #[error("the claimant must have exactly one move")]
-    NotOneMove,
-    /// There are more edges than legal moves.
-    #[error("it has more moves than are legal")]
-    TooManyMoves,
-    /// No legal move has this number.
-    #[error("move {0} is not legal")]
-    IllegalMove(u32),
-    /// This legal move of another player has no edge.
-    #[error("the reply {0} is left out")]
-    MissingReply(u32),
-    /// An edge says that the game ends, and it goes on.
-    #[error("a line stops before the game is over")]
-    NotOver,
-    /// The game ends with this payoff, which is less than the claim.
-    #[error("a line ends with a payoff of only {0}")]
-    PayoffTooLow(i32),
-    /// In a claim to more than 0, this move does not lead to a later position.
-    #[error("move {0} goes back, so the win may never come")]
-    Cycle(u32),
-    /// This move's target is past the last position.
-    #[error("move {0} leads to a position that is not listed")]
-    NoSuchPosition(u32),
-    /// An earlier edge reached this move's target with another state.
-    #[error("move {0} reaches a different state from the one listed")]
-    WrongPosition(u32),
-}
-
-/// What a checked certificate proves.
-///
-/// ```
-/// # use search_core::doctest::RaceToTen;
-/// use search_core::proof::Claim;
-/// use search_core::{Budget, Outcome, Player, Rules};
-///
-/// # use search_core::{Solver, certify};
-/// # let mut solver = Solver::new(RaceToTen, 1 << 16)?;
-/// # let certificate = certify(&mut solver, &RaceToTen.start(), 1 << 16, &Budget::unlimited())?;
-/// let proven = certificate.check(&RaceToTen, &RaceToTen.start(), 1 << 16, &Budget::unlimited())?;
-/// assert_eq!(proven.claims(), [Claim::new(Player::FIRST, 1)]);
-/// assert!(proven.claims_if_visible().is_empty());
-/// assert_eq!((proven.outcome(Player::SECOND), proven.payoff(Player::SECOND)), (Some(Outcome::Loss), Some(-1)));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Certified {
-    claims: Vec<Claim>,
-    claims_if_visible: Vec<Claim>,
-    worst_payoff: i32,
-}
-
-impl Certified {
-    /// The claims that hold. Each can be forced by a player who sees only its [view](Rules::view).
-    pub fn claims(&self) -> &[Claim] {
-        &self.claims
-    }
-
-    /// The other claims, which are proven only for a player who could see what the game hides from it. They count
-    /// towards no [outcome](Self::outcome) or [payoff](Self::payoff). A game that hides nothing has none.
-    pub fn claims_if_visible(&self) -> &[Claim] {
-        &self.claims_if_visible
-    }
-
-    /// The outcome for `who` in a two-player, zero-sum game, if the claims settle it.
-    pub fn outcome(&self, who: Player) -> Option<Outcome> {
-        match (self.forced_by(who), self.forced_by(who.opponent())) {
-            (Some(1..), _) => Some(Outcome::Win),
-            (_, Some(1..)) => Some(Outcome::Loss),
-            (Some(0), Some(0)) => Some(Outcome::Draw),
-            _ => None,
-        }
-    }
-
-    /// The payoff for `who` with best play in a two-player, zero-sum game, if the claims settle it.
-    ///
-    /// A player without a strategy is taken to get at least the worst payoff, by [`Rules::max_payoff`].
-    pub fn payoff(&self, who: Player) -> Option<i32> {
-        let least = |player| self.forced_by(player).unwrap_or(i32::MIN).max(self.worst_payoff);
-        (least(who) == least(who.opponent()).saturating_neg()).then(|| least(who))
-    }
-
-    fn forced_by(&self, player: Player) -> Option<i32> {
-        self.claims.iter().filter(|claim| claim.player == player).map(|claim| claim.at_least).max()
-    }
-}
+use super::{Certificate, Certified, CheckError, Claim, Edge, Flaw, Strategy};
+use crate::memory::filled;
+use crate::{Budget, Identity, List, Meter, Notation, OutOfMemory, Rules, Stop};
 
 impl Certificate {
     /// Checks the strategies from `root`, whatever game and position the certificate names.
@@ -196,15 +52,12 @@ impl Certificate {
         if self.strategies.is_empty() {
             return Err(CheckError::NoClaim);
         }
-        let (mut meter, mut claims, mut claims_if_visible) = (budget.start(), Vec::new(), Vec::new());
+        let (mut meter, mut proven) = (budget.start(), Certified::new(rules));
         for strategy in &self.strategies {
-            let mut checker =
-                Checker { rules, claim: strategy.claim, position: 0, states: Vec::new(), bytes_left: memory };
-            checker.walk(root, strategy, &mut meter)?;
-            let holds = checker.needs_only_views(root, strategy, &meter)?;
-            try_push(if holds { &mut claims } else { &mut claims_if_visible }, strategy.claim)?;
+            let checker = Checker::walked(rules, root, strategy, memory, &mut meter)?;
+            proven.add(strategy.claim, checker.needs_only_views(root, strategy, &meter)?, strategy.positions())?;
         }
-        Ok(Certified { claims, claims_if_visible, worst_payoff: rules.max_payoff().saturating_neg() })
+        Ok(proven)
     }
 
     /// Confirms that the certificate names this game, then [checks](Self::check) it from the root that it names, which
@@ -232,29 +85,45 @@ impl Certificate {
         memory: usize,
         budget: &Budget<'_>,
     ) -> Result<(R::State, Certified), CheckError> {
-        let wanted = rules.identity();
-        if self.game != wanted {
-            return Err(CheckError::OtherGame { found: self.game.clone(), wanted });
-        }
-        let root = rules.parse_position(&self.position).map_err(CheckError::Root)?;
+        let root = named_root(rules, &self.game, &self.position)?;
         let proven = self.check(rules, &root, memory, budget)?;
         Ok((root, proven))
     }
 }
 
+/// The root of a certificate that names `game` and `position`, if that game is `rules`.
+pub(super) fn named_root<R: Notation>(rules: &R, game: &Identity, position: &str) -> Result<R::State, CheckError> {
+    let wanted = rules.identity();
+    if *game != wanted {
+        return Err(CheckError::OtherGame { found: game.clone(), wanted });
+    }
+    rules.parse_position(position).map_err(CheckError::Root)
+}
+
 /// The walk through one strategy.
-struct Checker<'a, R: Rules> {
+pub(super) struct Checker<'a, R: Rules> {
     rules: &'a R,
     claim: Claim,
     /// The position being checked.
     position: usize,
     /// The state of each position that an edge has led to so far.
-    states: Vec<Option<R::State>>,
+    pub(super) states: Vec<Option<R::State>>,
     /// The bytes that may still be taken.
-    bytes_left: usize,
+    pub(super) bytes_left: usize,
 }
 
-impl<R: Rules> Checker<'_, R> {
+impl<'a, R: Rules> Checker<'a, R> {
+    pub(super) fn walked(
+        rules: &'a R,
+        root: &R::State,
+        strategy: &Strategy,
+        memory: usize,
+        meter: &mut Meter<'_>,
+    ) -> Result<Self, CheckError> {
+        let mut checker = Self { rules, claim: strategy.claim, position: 0, states: Vec::new(), bytes_left: memory };
+        checker.walk(root, strategy, meter).map(|()| checker)
+    }
+
     fn walk(&mut self, root: &R::State, strategy: &Strategy, meter: &mut Meter<'_>) -> Result<(), CheckError> {
         self.require(self.claim.player.index() < self.rules.players().into(), Flaw::NoSuchPlayer)?;
         if strategy.positions() == 0 {
@@ -279,10 +148,7 @@ impl<R: Rules> Checker<'_, R> {
             positions.filter(|(state, _)| rules.turn(state) == Some(who)).map(|(state, mut edges)| {
                 let number = edges.next().map(|edge| edge.number);
                 // Moves are compared and not numbers, which may be indices into lists that differ.
-                (state, move || {
-                    let mut moves = rules.moves(state).into_iter().enumerate();
-                    moves.find(|&(index, mv)| Some(Edge::number_of(rules, mv, index)) == number).map(|(_, mv)| mv)
-                })
+                (state, move || Edge::move_numbered(rules, state, number?))
             })
         };
         let is_over = strategy.positions() == 0;
@@ -355,6 +221,6 @@ impl<R: Rules> Checker<'_, R> {
     }
 
     fn unsound(&self, flaw: Flaw) -> CheckError {
-        CheckError::Unsound { claim: self.claim, position: self.position, flaw }
+        CheckError::Unsound { claim: self.claim, position: self.position, flaw, line: Vec::new() }
     }
 }

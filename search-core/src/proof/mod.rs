@@ -4,6 +4,9 @@
 //! it with no solver, no game knowledge and no trust that a hash is unique. A fault in any of those can therefore never
 //! pass as a proof.
 //!
+//! That is version 1 of the format. Version 2 is far smaller and is checked as it is read: see
+//! [`StreamCertificate`] and [`StreamReader`]. A checked one can be [played](PlayableStrategy).
+//!
 //! The examples play `RaceToTen`, the game on the [crate's page](crate).
 
 mod certificate;
@@ -12,12 +15,15 @@ mod extract;
 mod format;
 mod hidden;
 mod read;
+mod stream;
+mod verdict;
 mod write;
 
 #[allow(deprecated)]
 pub use certificate::Step;
 pub use certificate::{Certificate, Claim, Edge, Strategy};
-pub use check::{Certified, CheckError, Flaw};
 pub use extract::{CertifyError, certify};
-pub use format::FormatError;
+pub use format::{FormatError, format_version};
 pub use hidden::hides_information;
+pub use stream::{Compression, PlayableStrategy, StreamCertificate, StreamReader, StreamStrategy};
+pub use verdict::{Certified, CheckError, Flaw};

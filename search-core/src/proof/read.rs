@@ -1,15 +1,15 @@
-//! Reads certificates.
+//! Reads certificates of version 1.
 
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::format::{MAGIC, MAX_STRATEGIES, MAX_TEXT_BYTES, VERSION};
-use super::{Certificate, Claim, Edge, FormatError, Strategy};
+use super::format::{Fields, MAGIC, MAX_STRATEGIES, MAX_TEXT_BYTES, VERSION, damaged};
+use super::{Certificate, Edge, FormatError, Strategy};
+use crate::OutOfMemory;
 use crate::memory::try_push;
-use crate::{Identity, OutOfMemory, Player};
 
 impl Certificate {
-    /// Reads a saved certificate, without checking what it claims.
+    /// Reads a saved certificate of version 1, without checking what it claims.
     ///
     /// Whatever the bytes hold or declare, this allocates no more than their length and 16 KiB.
     ///
@@ -30,24 +30,15 @@ impl Certificate {
             return Err(FormatError::NotACertificate);
         }
         let mut reader = Reader { bytes, offset: MAGIC.len() };
-        match reader.number("the format version")? {
-            0 => return Err(damaged(MAGIC.len(), "the format version", "is 0")),
-            VERSION => {}
-            version => return Err(FormatError::NewerFormat { version }),
-        }
-        let game = Identity::new(reader.text("the game's name")?)
-            .with_parameters(reader.text("the game's parameters")?)
-            .with_version(reader.number("the rules version")?);
+        reader.version(VERSION)?;
+        let game = reader.identity()?;
         let position = reader.text("the root position")?;
         let mut strategies = Vec::new();
         for _ in 0..reader.count("the number of strategies", MAX_STRATEGIES)? {
             try_push(&mut strategies, reader.strategy()?)?;
         }
 
-        let offset = reader.offset;
-        if u32::from_le_bytes(reader.array("the checksum")?) != crc32fast::hash(&bytes[..offset]) {
-            return Err(damaged(offset, "the checksum", "does not match, so the file has been altered"));
-        }
+        reader.end(crc32fast::hash(&bytes[..reader.offset]))?;
         if reader.offset != bytes.len() {
             return Err(damaged(reader.offset, "the file", "goes on after its checksum"));
         }
@@ -80,17 +71,17 @@ impl Strategy {
     }
 }
 
-fn damaged(offset: usize, field: &'static str, fault: &'static str) -> FormatError {
-    FormatError::Damaged { offset, field, fault }
-}
-
 #[derive(Clone, Copy)]
 struct Reader<'a> {
     bytes: &'a [u8],
     offset: usize,
 }
 
-impl Reader<'_> {
+impl Fields for Reader<'_> {
+    fn offset(&self) -> usize {
+        self.offset
+    }
+
     #[inline]
     fn array<const N: usize>(&mut self, field: &'static str) -> Result<[u8; N], FormatError> {
         let rest = &self.bytes[self.offset..];
@@ -99,33 +90,9 @@ impl Reader<'_> {
         Ok(*array)
     }
 
-    /// An unsigned LEB128 number. Only the shortest encoding is accepted, so that equal certificates have equal bytes.
     #[inline]
-    fn number(&mut self, field: &'static str) -> Result<u32, FormatError> {
-        let (offset, mut number) = (self.offset, 0);
-        let too_large = damaged(offset, field, "does not fit in 32 bits");
-        for shift in (0..32).step_by(7) {
-            let [byte] = self.array(field)?;
-            number += u64::from(byte & 0x7F) << shift;
-            if byte == 0 && shift != 0 {
-                return Err(damaged(offset, field, "is padded with zeros"));
-            }
-            if byte < 0x80 {
-                return u32::try_from(number).map_err(|_| too_large);
-            }
-        }
-        Err(too_large)
-    }
-
-    /// A number of items, each of which takes a byte or more.
-    #[inline]
-    fn count(&mut self, field: &'static str, limit: usize) -> Result<usize, FormatError> {
-        let offset = self.offset;
-        let count = self.number(field)? as usize;
-        if count > self.bytes.len() - self.offset {
-            return Err(damaged(offset, field, "declares more than the rest of the file can hold"));
-        }
-        if count > limit { Err(damaged(offset, field, "is past the format's limit")) } else { Ok(count) }
+    fn may_hold(&self, bytes: usize) -> bool {
+        bytes <= self.bytes.len() - self.offset
     }
 
     fn text(&mut self, field: &'static str) -> Result<String, FormatError> {
@@ -134,7 +101,9 @@ impl Reader<'_> {
         self.offset += length;
         String::from_utf8(self.copy_from(start)?).map_err(|_| damaged(start, field, "is not UTF-8"))
     }
+}
 
+impl Reader<'_> {
     /// The bytes that have been read since `start`.
     fn copy_from(&self, start: usize) -> Result<Vec<u8>, OutOfMemory> {
         let (read, mut copy) = (&self.bytes[start..self.offset], Vec::new());
@@ -158,8 +127,7 @@ impl Reader<'_> {
     }
 
     fn strategy(&mut self) -> Result<Strategy, FormatError> {
-        let [player] = self.array("a strategy's player")?;
-        let claim = Claim::new(Player::new(player), i32::from_le_bytes(self.array("a strategy's payoff")?));
+        let claim = self.claim()?;
         let positions = self.count("the number of positions", usize::MAX)? as u32;
         let start = self.offset;
         (0..positions).try_for_each(|_| self.position().map(drop))?;

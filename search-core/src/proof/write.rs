@@ -1,13 +1,13 @@
-//! Writes certificates.
+//! Writes certificates of version 1, and the fields that version 2 shares.
 
 use alloc::vec::Vec;
 
 use super::format::{MAGIC, MAX_STRATEGIES, MAX_TEXT_BYTES, VERSION};
-use super::{Certificate, Edge, FormatError, Strategy};
-use crate::OutOfMemory;
+use super::{Certificate, Claim, Edge, FormatError, Strategy};
+use crate::{Identity, OutOfMemory};
 
 /// The most bytes that a number takes.
-const NUMBER_BYTES: usize = 5;
+pub(super) const NUMBER_BYTES: usize = 5;
 
 impl Certificate {
     /// The certificate as it is saved.
@@ -30,25 +30,9 @@ impl Certificate {
     /// If a text has more than 65,536 bytes, there are more than 256 strategies, or the allocator refuses.
     pub fn to_bytes(&self) -> Result<Vec<u8>, FormatError> {
         let Self { game, position, strategies } = self;
-        if strategies.len() > MAX_STRATEGIES {
-            return Err(FormatError::TooLarge("the number of strategies"));
-        }
-        // Eight bytes of magic, six numbers and the checksum; and a player, a payoff and a number for each strategy.
-        let frame = 8 + 6 * NUMBER_BYTES + 4 + game.name.len() + game.parameters.len() + position.len();
-        let bodies: usize = strategies.iter().map(|strategy| 1 + 4 + NUMBER_BYTES + strategy.bytes.len()).sum();
-        let mut out = Vec::new();
-        out.try_reserve_exact(frame + bodies).map_err(OutOfMemory::from)?;
-
-        out.extend(MAGIC);
-        put_number(&mut out, VERSION);
-        put_text(&mut out, &game.name, "the game's name")?;
-        put_text(&mut out, &game.parameters, "the game's parameters")?;
-        put_number(&mut out, game.version);
-        put_text(&mut out, position, "the root position")?;
-        put_number(&mut out, strategies.len() as u32);
+        let mut out = put_header(VERSION, game, position, strategies.iter().map(|strategy| strategy.bytes.len()))?;
         for strategy in strategies {
-            out.push(strategy.claim.player.index() as u8);
-            out.extend(strategy.claim.at_least.to_le_bytes());
+            put_claim(&mut out, strategy.claim);
             put_number(&mut out, strategy.positions);
             out.extend(&strategy.bytes);
         }
@@ -87,6 +71,38 @@ impl Strategy {
     }
 }
 
+/// A file of either version as far as its strategies, with room for the rest if their bodies have these `lengths`.
+pub(super) fn put_header(
+    version: u32,
+    game: &Identity,
+    position: &str,
+    lengths: impl ExactSizeIterator<Item = usize>,
+) -> Result<Vec<u8>, FormatError> {
+    let strategies = lengths.len();
+    if strategies > MAX_STRATEGIES {
+        return Err(FormatError::TooLarge("the number of strategies"));
+    }
+    // Eight bytes of magic, six numbers and the checksum; and a player, a payoff, flags and a number for each strategy.
+    let frame = 8 + 6 * NUMBER_BYTES + 4 + game.name.len() + game.parameters.len() + position.len();
+    let bodies: usize = lengths.map(|length| 1 + 4 + 1 + NUMBER_BYTES + length).sum();
+    let mut out = Vec::new();
+    out.try_reserve_exact(frame + bodies).map_err(OutOfMemory::from)?;
+
+    out.extend(MAGIC);
+    put_number(&mut out, version);
+    put_text(&mut out, &game.name, "the game's name")?;
+    put_text(&mut out, &game.parameters, "the game's parameters")?;
+    put_number(&mut out, game.version);
+    put_text(&mut out, position, "the root position")?;
+    put_number(&mut out, strategies as u32);
+    Ok(out)
+}
+
+pub(super) fn put_claim(out: &mut Vec<u8>, claim: Claim) {
+    out.push(claim.player.index() as u8);
+    out.extend(claim.at_least.to_le_bytes());
+}
+
 /// Appends one position of a strategy, or nothing at all.
 fn put_position(out: &mut Vec<u8>, edges: &[Edge]) -> Result<(), OutOfMemory> {
     let count = u32::try_from(edges.len()).map_err(|_| OutOfMemory)?;
@@ -100,7 +116,7 @@ fn put_position(out: &mut Vec<u8>, edges: &[Edge]) -> Result<(), OutOfMemory> {
 }
 
 /// Unsigned LEB128: seven bits a byte, lowest first, with the top bit set on all but the last.
-fn put_number(out: &mut Vec<u8>, mut number: u32) {
+pub(super) fn put_number(out: &mut Vec<u8>, mut number: u32) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);
         number >>= 7;

@@ -158,7 +158,7 @@ fn a_named_certificate_is_for_its_own_game_and_root() {
 
 /// A heap whose rules are unusual in one way.
 #[derive(Clone, Copy, PartialEq)]
-enum Odd {
+pub(crate) enum Odd {
     /// The second player never has a move.
     Stuck,
     /// Taking 2 and taking 3 have one number.

@@ -5,6 +5,8 @@ mod certificate_bytes;
 mod checker;
 mod fixtures;
 mod stairs;
+mod stream_bytes;
+mod stream_checker;
 mod tablebase_bytes;
 #[path = "../toys/mod.rs"]
 mod toys;
