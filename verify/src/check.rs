@@ -3,38 +3,45 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use arena::{Bytes, Error, Result, files, report_check};
+use arena::options::CheckLimits;
+use arena::{CertificateFile, CertificateKind, Error, Result, files};
 use search_core_connect::{AnyConnect, reference::PlainConnect};
 use search_core_freckers::{Freckers, reference::PlainFreckers};
 use search_core_halite::{Halite, reference::PlainHalite};
 use search_core_hex::{Hex, reference::PlainHex};
 use search_core_onitama::{Onitama, reference::PlainOnitama};
 
+/// The kinds of certificate that single games define.
+const KINDS: &[CertificateKind] = &[];
+
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// The certificate, or - for standard input
     file: PathBuf,
-    /// Memory for the positions that the check passes through
-    #[arg(long, value_name = "SIZE", default_value = "2GiB")]
-    memory: Bytes,
+    #[command(flatten)]
+    limits: CheckLimits,
 }
 
 impl Options {
     pub(crate) fn check(self, json: bool, out: &mut dyn Write) -> Result {
-        let (certificate, name) = (&files::read_certificate(&self.file)?, &files::name(&self.file));
-        let (game, memory) = (&certificate.game, self.memory);
+        let file = CertificateFile::open(&self.file, KINDS)?;
+        let (game, limits) = (&file.game().clone(), &self.limits);
         if let Some(rules) = AnyConnect::of_identity(game) {
-            report_check(&PlainConnect::from(&rules), certificate, name, memory, json, out)
+            file.report_check(&PlainConnect::from(&rules), limits, json, out)
         } else if let Some(rules) = Freckers::of_identity(game) {
-            report_check(&PlainFreckers::from(&rules), certificate, name, memory, json, out)
+            file.report_check(&PlainFreckers::from(&rules), limits, json, out)
         } else if let Some(rules) = Halite::of_identity(game) {
-            report_check(&PlainHalite::from(&rules), certificate, name, memory, json, out)
+            file.report_check(&PlainHalite::from(&rules), limits, json, out)
         } else if let Some(rules) = Hex::of_identity(game) {
-            report_check(&PlainHex::from(&rules), certificate, name, memory, json, out)
+            file.report_check(&PlainHex::from(&rules), limits, json, out)
         } else if let Some(rules) = Onitama::of_identity(game) {
-            report_check(&PlainOnitama::from(&rules), certificate, name, memory, json, out)
+            file.report_check(&PlainOnitama::from(&rules), limits, json, out)
         } else {
-            Err(Error::at(name, format_args!("it is about {game}, which is no game that `verify` knows")))
+            file.skip()?;
+            Err(Error::at(
+                files::name(&self.file),
+                format_args!("it is about {game}, which is no game that `verify` knows"),
+            ))
         }
     }
 }

@@ -73,7 +73,7 @@ impl<R: Rules + Clone> Agent<R> {
         let build = || {
             let mut settings = Settings::new(spec, options)?;
             let engine = Players::of_game().build(&spec.name, game, &mut settings)?;
-            let engine = if spec.name == "random" { engine } else { game.assist(engine) };
+            let engine = if matches!(&*spec.name, "random" | "proof") { engine } else { game.assist(engine) };
             settings.refuse_unread()?;
             Ok(Self { rules: game.rules().clone(), engine, settings, remaining: Duration::ZERO })
         };

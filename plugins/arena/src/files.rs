@@ -25,15 +25,15 @@ use crate::{Bytes, Error, Result};
 
 /// The longest line of a file that is read line by line.
 const MAX_LINE_BYTES: usize = 1 << 16;
-/// The largest certificate that is read.
-const MAX_CERTIFICATE_SIZE: Bytes = Bytes(1 << 30);
+/// The largest certificate that is held in memory.
+pub(crate) const MAX_CERTIFICATE_SIZE: Bytes = Bytes(1 << 30);
 
 /// What messages call a file.
 pub fn name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
 }
 
-fn open(path: &Path) -> Result<Box<dyn BufRead>> {
+pub(crate) fn open(path: &Path) -> Result<Box<dyn BufRead>> {
     if path == Path::new("-") {
         return Ok(Box::new(io::stdin().lock()));
     }
@@ -45,15 +45,24 @@ fn open(path: &Path) -> Result<Box<dyn BufRead>> {
 /// # Errors
 /// If it cannot be read or is larger.
 pub fn read_bytes(path: &Path, limit: Bytes) -> Result<Vec<u8>> {
-    let size = std::fs::metadata(path).map_or(0, |file| file.len());
+    read_sized(&mut open(path)?, size(path), &name(path), limit)
+}
+
+/// The length of a file, or 0 if that is not known.
+pub(crate) fn size(path: &Path) -> u64 {
+    std::fs::metadata(path).map_or(0, |file| file.len())
+}
+
+/// [`read_bytes`] for an open file of this [`size`].
+pub(crate) fn read_sized(source: &mut dyn Read, size: u64, name: &str, limit: Bytes) -> Result<Vec<u8>> {
     if size > limit.0 {
-        return Err(too_large(&name(path), limit));
+        return Err(too_large(name, limit));
     }
     // Room for just the file, where growing would ask for up to twice as much.
     let mut bytes = Vec::new();
-    let no_room = |_| Error::at(name(path), format_args!("the system will not give the {} to read it", Bytes(size)));
+    let no_room = |_| Error::at(name, format_args!("the system will not give the {} to read it", Bytes(size)));
     bytes.try_reserve_exact(Bytes(size).as_usize()).map_err(no_room)?;
-    read_onto(bytes, &mut open(path)?, &name(path), limit)
+    read_onto(bytes, source, name, limit)
 }
 
 /// The text of a file of at most `limit`, with `\n` between its lines. Bytes that are not text become U+FFFD, which a
@@ -65,7 +74,7 @@ pub fn read_text(path: &Path, limit: Bytes) -> Result<String> {
     read_bytes(path, limit).map(decode)
 }
 
-/// A saved certificate, not yet checked.
+/// A saved certificate of version 1, not yet checked. [`CertificateFile`](crate::CertificateFile) reads any.
 ///
 /// # Errors
 /// If it cannot be read, is larger than 1 GiB, or is damaged.

@@ -48,6 +48,35 @@ impl Limits {
     }
 }
 
+/// `--memory`, `--time` and `--nodes`: the limits on checking a certificate.
+#[derive(Args, Clone, Copy, Debug)]
+#[group(skip)]
+#[non_exhaustive]
+pub struct CheckLimits {
+    /// Memory for the positions that the check passes through
+    #[arg(long, value_name = "SIZE", default_value = "2GiB")]
+    pub memory: Bytes,
+    /// Give up after this long, such as 30s
+    #[arg(long, value_parser = parse_duration)]
+    pub time: Option<Duration>,
+    /// Give up after passing through this many positions, such as 2M
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    pub nodes: Option<u64>,
+}
+
+/// The values that the options have when none is given.
+impl Default for CheckLimits {
+    fn default() -> Self {
+        Self { memory: Bytes(2 << 30), time: None, nodes: None }
+    }
+}
+
+impl CheckLimits {
+    pub(crate) fn apply<'a>(&self, budget: Budget<'a>) -> Budget<'a> {
+        Limits { time: self.time, nodes: self.nodes, depth: None }.apply(budget)
+    }
+}
+
 /// `--memory`: the size of a search's transposition table or tree.
 #[derive(Args, Clone, Copy, Debug)]
 #[group(skip)]

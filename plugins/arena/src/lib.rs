@@ -21,6 +21,7 @@
 //! | A verb | [`Verb`], with [`options`], [`files`] and [`ProgressMonitor`] |
 //! | An engine protocol | A verb that runs an [`Agent`] |
 //! | An endgame tablebase | [`TablebaseSolver`], [`TablebaseEngine`], and `with_tablebase` on [`AlphaBetaEngine`] and [`MctsEngine`] |
+//! | A kind of certificate | [`CertificateKind`] |
 //! | A faster board type for some sizes | [`SolverAdapter`] and [`EngineAdapter`] |
 //!
 //! Options are declared with [`clap`], and JSON is built with [`serde_json`]. Both are re-exported, so that
@@ -36,13 +37,14 @@ pub mod files;
 
 /// Options that mean the same under every verb. Flatten them into a [`Verb`].
 pub mod options {
-    pub use crate::flags::{Format, Limits, Memory, SearchOptions};
+    pub use crate::flags::{CheckLimits, Format, Limits, Memory, SearchOptions};
     pub use crate::setup::Setup;
 }
 
 mod adapters;
 mod agent;
 mod app;
+mod checking;
 mod engine;
 mod error;
 mod flags;
@@ -68,12 +70,13 @@ pub use {clap, serde_json};
 pub use adapters::{EngineAdapter, SolverAdapter};
 pub use agent::Agent;
 pub use app::Arena;
+pub use checking::{CertificateFile, CertificateKind, report_check};
 pub use engine::{Engine, SearchInfo, Turn};
 pub use error::{Error, Result, exit_status, note};
 pub use game::{Game, MoveOf, Players, StateOf};
 pub use players::{AlphaBetaEngine, GameClock, MctsEngine, MinimaxEngine, PlayerSpec, Settings};
 pub use progress::ProgressMonitor;
-pub use proofs::{build_certificate, report_check};
+pub use proofs::build_certificate;
 pub use record::{Ending, Record};
 pub use signals::SignalGuard;
 pub use tablebase::{TablebaseEngine, TablebaseSolver};

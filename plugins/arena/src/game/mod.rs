@@ -12,7 +12,7 @@ use search_core::{Bounds, Notation, ParseError, Rules};
 
 pub use self::players::Players;
 use crate::record::{self, SavedGame};
-use crate::{Engine, MctsEngine, Record, Result, Settings, Verbs, files};
+use crate::{CertificateKind, Engine, MctsEngine, Record, Result, Settings, Verbs, files};
 
 /// The positions of a [`Game`].
 pub type StateOf<G> = <<G as Game>::Rules as Rules>::State;
@@ -76,6 +76,9 @@ pub trait Game: Sized + Sync + 'static {
     /// They stand beside the options of each verb, and may not share a name with one, such as `--seed` or `--depth`.
     type Options: clap::Args;
 
+    /// The kinds of certificate of its own that `check` reads, beside the general ones.
+    const CERTIFICATE_KINDS: &'static [CertificateKind] = &[];
+
     /// The word on the command line.
     fn name() -> String;
 
@@ -131,7 +134,7 @@ pub trait Game: Sized + Sync + 'static {
         Ok(())
     }
 
-    /// Gives any player but `random` what the game's options supply, such as an endgame tablebase.
+    /// Gives any player but `random` and `proof` what the game's options supply, such as an endgame tablebase.
     fn assist(&self, player: Box<dyn Engine<Self::Rules>>) -> Box<dyn Engine<Self::Rules>> {
         player
     }

@@ -4,13 +4,13 @@ use search_core::alphabeta::Evaluator;
 use search_core::{ChooseMove, Solve};
 
 use super::Game;
-use crate::players::{ALPHABETA_ABOUT, Hybrid, MCTS_ABOUT, RandomEngine, SearchEngine};
+use crate::players::{ALPHABETA_ABOUT, Hybrid, MCTS_ABOUT, ProofEngine, RandomEngine, SearchEngine};
 use crate::{AlphaBetaEngine, Engine, Error, MinimaxEngine, Result, Settings};
 
 type Built<G> = Result<Box<dyn Engine<<G as Game>::Rules>>>;
 type Build<G> = dyn Fn(&G, &mut Settings) -> Built<G>;
 
-/// The players of one game. Every game has `random`, `solver` and `mcts`, and [adds](Game::add_players) the rest.
+/// The players of one game. Every game has `random`, `solver`, `mcts` and `proof`, and [adds](Game::add_players) the rest.
 ///
 /// ```
 /// use arena::{Engine, Game, Players, Result, Turn};
@@ -40,6 +40,9 @@ impl<G: Game> Players<G> {
         players.add("random", "any legal move", |game, _| Ok(Box::new(RandomEngine::new(game.rules().clone()))));
         players.add_search("solver", "the exact solver, as far as it gets", |game, settings| solver(game, settings));
         players.add("mcts", MCTS_ABOUT, G::mcts);
+        players.add("proof", "the strategy of a certificate; file=FILE", |game, settings| {
+            Ok(Box::new(ProofEngine::new(game, settings)?))
+        });
         G::add_players(&mut players);
         players
     }

@@ -2,6 +2,7 @@
 
 mod choosing;
 mod mcts;
+mod proof;
 mod searches;
 mod settings;
 mod spec;
@@ -10,6 +11,7 @@ mod weights;
 pub(crate) use choosing::{Hybrid, SearchEngine};
 pub(crate) use mcts::MCTS_ABOUT;
 pub use mcts::MctsEngine;
+pub(crate) use proof::ProofEngine;
 pub(crate) use searches::{ALPHABETA_ABOUT, RandomEngine};
 pub use searches::{AlphaBetaEngine, MinimaxEngine};
 pub use settings::Settings;

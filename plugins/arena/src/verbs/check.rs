@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use search_core::{Notation, ParseError};
 
-use crate::flags::Format;
-use crate::proofs::report_mismatch;
+use crate::checking::report_mismatch;
+use crate::flags::{CheckLimits, Format};
 use crate::setup::GameOptions;
-use crate::{Bytes, Error, Game, Result, Verb, files, report_check};
+use crate::{CertificateFile, Error, Game, Result, Verb, files};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -28,9 +28,8 @@ struct Flags {
     /// The position that the certificate must be about
     #[arg(long, short, value_name = "TEXT", allow_hyphen_values = true)]
     position: Option<String>,
-    /// Memory for the positions that the check passes through
-    #[arg(long, value_name = "SIZE", default_value = "2GiB")]
-    memory: Bytes,
+    #[command(flatten)]
+    limits: CheckLimits,
     #[command(flatten)]
     format: Format,
 }
@@ -41,19 +40,23 @@ impl<G: Game> Verb for Check<G> {
     const EXAMPLE: &'static str = "answer.proof";
 
     fn run(self, out: &mut dyn Write) -> Result {
-        let Flags { file, position, memory, format } = self.flags;
-        let (certificate, name) = (files::read_certificate(&file)?, files::name(&file));
+        let Flags { file, position, limits, format } = self.flags;
+        let (file, name) = (CertificateFile::open(&file, G::CERTIFICATE_KINDS)?, files::name(&file));
         let has_record = self.options.has_record();
-        let game = self.options.game_of(&certificate.game, &name)?;
+        let game = match self.options.game_of(file.game(), &name) {
+            Ok(game) => game,
+            Err(error) => return file.skip().and(Err(error)),
+        };
         let rules = &game.rules_for_files();
         let typed = position.map(|text| game.read_position(&text).map_err(|error| Error::at("--position", error)));
         if let Some(expected) = typed.transpose()?.or_else(|| has_record.then(|| game.start()))
-            && certificate.game == rules.identity()
-            && rules.parse_position(&certificate.position).is_ok_and(|root| root != expected)
+            && *file.game() == rules.identity()
+            && rules.parse_position(file.position()).is_ok_and(|root| root != expected)
         {
-            let reason = format!("it is about another position, {}", ParseError::quote(&certificate.position));
+            let reason = format!("it is about another position, {}", ParseError::quote(file.position()));
+            file.skip()?;
             return report_mismatch("position", &reason, &name, format.json, out);
         }
-        report_check(rules, &certificate, &name, memory, format.json, out)
+        file.report_check(rules, &limits, format.json, out)
     }
 }

@@ -1,5 +1,7 @@
 //! The command line as its users meet it. The tests share one program, since each program costs a link.
 
+#[cfg(feature = "connect")]
+mod checking;
 mod command;
 #[cfg(feature = "connect")]
 mod connect;

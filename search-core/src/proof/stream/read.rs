@@ -263,9 +263,7 @@ impl<I: Iterator<Item = u8>> Moves<'_, I> {
     }
 }
 
-impl<R: Rules, I: Iterator<Item = u8>> Source<R> for Moves<'_, I> {
-    type Error = CheckError;
-
+impl<R: Rules, I: Iterator<Item = u8>> Source<R, CheckError> for Moves<'_, I> {
     fn choose(&mut self, _: &R::State, line: &[u32], legal: &[(u32, R::Move)]) -> Result<Choice, CheckError> {
         let mut numbers = legal.iter().map(|&(number, _)| number);
         if let Some(ranks) = &mut self.ranks {

@@ -22,11 +22,9 @@ use crate::proof::{CheckError, Claim, Edge, Flaw};
 use crate::{Meter, OutOfMemory, Rules, Stop};
 
 /// Where the claimant's moves come from. It is not trusted.
-pub(super) trait Source<R: Rules> {
-    type Error: From<CheckError>;
-
+pub(super) trait Source<R: Rules, E> {
     /// The index in `legal` of the move to play in `state`, which the moves numbered `line` lead to.
-    fn choose(&mut self, state: &R::State, line: &[u32], legal: &[(u32, R::Move)]) -> Result<Choice, Self::Error>;
+    fn choose(&mut self, state: &R::State, line: &[u32], legal: &[(u32, R::Move)]) -> Result<Choice, E>;
 
     /// The memory that it holds.
     fn bytes(&self) -> usize;
@@ -92,12 +90,12 @@ impl<'a, R: Rules> Walk<'a, R> {
     }
 
     /// Succeeds only if the claim holds from `root` for a claimant who sees everything.
-    pub(super) fn run<S: Source<R>>(
+    pub(super) fn run<E: From<CheckError>>(
         &mut self,
         root: &R::State,
-        source: &mut S,
+        source: &mut dyn Source<R, E>,
         meter: &mut Meter<'_>,
-    ) -> Result<(), S::Error> {
+    ) -> Result<(), E> {
         self.require(self.claim.player.index() < self.rules.players().into(), Flaw::NoSuchPlayer)?;
         let mut state = root.clone();
         self.enter(&mut state, source, meter)?;
@@ -120,12 +118,12 @@ impl<'a, R: Rules> Walk<'a, R> {
     }
 
     /// Follows the claimant's moves from `state`, until the line stops or another player's moves are left to follow.
-    fn enter<S: Source<R>>(
+    fn enter<E: From<CheckError>>(
         &mut self,
         state: &mut R::State,
-        source: &mut S,
+        source: &mut dyn Source<R, E>,
         meter: &mut Meter<'_>,
-    ) -> Result<(), S::Error> {
+    ) -> Result<(), E> {
         let (rules, claimant) = (self.rules, self.claim.player);
         let mut follows_own_move = false;
         loop {

@@ -142,7 +142,7 @@ impl StreamStrategy {
         Self::record_metered(rules, root, claim, choose, memory, &mut budget.start())
     }
 
-    fn record_metered<R: Rules, E: From<CheckError>>(
+    pub(in crate::proof) fn record_metered<R: Rules, E: From<CheckError>>(
         rules: &R,
         root: &R::State,
         claim: Claim,
@@ -181,9 +181,7 @@ struct Encoder<F> {
     ranks: RankWriter,
 }
 
-impl<R: Rules, E: From<CheckError>, F: FnMut(&R::State) -> Result<R::Move, E>> Source<R> for Encoder<F> {
-    type Error = E;
-
+impl<R: Rules, E: From<CheckError>, F: FnMut(&R::State) -> Result<R::Move, E>> Source<R, E> for Encoder<F> {
     fn choose(&mut self, state: &R::State, line: &[u32], legal: &[(u32, R::Move)]) -> Result<Choice, E> {
         let chosen = (self.choose)(state)?;
         let Some(index) = legal.iter().position(|&(_, mv)| mv == chosen) else { return Ok(Err(Flaw::NoSuchMove)) };

@@ -1,0 +1,8 @@
+//! Checking saved certificates.
+
+mod file;
+mod report;
+
+pub use file::{CertificateFile, CertificateKind};
+pub use report::report_check;
+pub(crate) use report::report_mismatch;
