@@ -189,7 +189,9 @@ impl<'a> Budget<'a> {
     }
 
     /// Tells the progress callback, if there is one, that `nodes` have been visited.
-    pub(crate) fn report(&self, nodes: u64) {
+    ///
+    /// A [`Meter`] does so itself. This is for passing on the progress of a search that runs on [`Meter::rest`].
+    pub fn report(&self, nodes: u64) {
         if let Some(report) = self.progress {
             report(Progress { nodes });
         }

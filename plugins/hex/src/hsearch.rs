@@ -56,10 +56,36 @@ pub(crate) enum Until {
     Full,
 }
 
+/// A connection, as the search finds it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Found<B> {
+    pub(crate) ends: [u16; 2],
+    /// The first move of a semi connection.
+    pub(crate) key: Option<u16>,
+    pub(crate) carrier: B,
+}
+
+impl<B> Found<B> {
+    pub(crate) fn joins(&self, [x, y]: [u16; 2]) -> bool {
+        self.ends == [x, y] || self.ends == [y, x]
+    }
+}
+
+/// Is told each connection that a search keeps, so that a proof can retrace it. `()` ignores them, at no cost.
+pub(crate) trait Log<B> {
+    #[inline(always)]
+    fn clear(&mut self) {}
+
+    #[inline(always)]
+    fn record(&mut self, _found: Found<B>) {}
+}
+
+impl<B> Log<B> for () {}
+
 /// The search and its results. A point is numbered by its cell, a group by its lowest cell, and the
 /// two edges follow the cells; a group that touches an edge is part of that edge.
 #[derive(Debug)]
-pub(crate) struct HSearch<B> {
+pub(crate) struct HSearch<B, L = ()> {
     cells: usize,
     /// For every two points, their index in `pairs`; index 0 stands for nothing known.
     pair_indices: Vec<u16>,
@@ -76,6 +102,7 @@ pub(crate) struct HSearch<B> {
     or_queue: VecDeque<[u16; 2]>,
     /// The key (first move) and carrier of the smallest semi connection between the edges.
     winning_semi: Option<(usize, B)>,
+    pub(crate) log: L,
 }
 
 /// A clone has the same capacity, so that it never allocates either.
@@ -120,9 +147,16 @@ impl<B: Bitboard> HSearch<B> {
 
     /// A search within `bytes`, or none if they cannot even hold the touching points.
     pub(crate) fn new(cells: usize, bytes: usize) -> Option<Self> {
+        Self::with_log(cells, bytes, ())
+    }
+}
+
+impl<B: Bitboard, L: Log<B>> HSearch<B, L> {
+    /// As [`HSearch::new`]. The memory of `log` is not counted.
+    pub(crate) fn with_log(cells: usize, bytes: usize, log: L) -> Option<Self> {
         let points = cells + 2;
-        let bytes = bytes.min(Self::max_useful_bytes(cells));
-        let pair_limit = bytes.checked_sub(Self::fixed_bytes(cells))? / Self::PAIR_BYTES;
+        let bytes = bytes.min(HSearch::<B>::max_useful_bytes(cells));
+        let pair_limit = bytes.checked_sub(HSearch::<B>::fixed_bytes(cells))? / HSearch::<B>::PAIR_BYTES;
         if pair_limit < points * points.min(8) / 2 {
             return None;
         }
@@ -131,7 +165,7 @@ impl<B: Bitboard> HSearch<B> {
             pair_indices: try_vec(0, points * points).ok()?,
             pairs: Vec::new(),
             pair_limit,
-            carriers: Carriers::new(pair_limit * Self::CARRIERS_A_PAIR)?,
+            carriers: Carriers::new(pair_limit * HSearch::<B>::CARRIERS_A_PAIR)?,
             partners: try_vec(B::EMPTY, points).ok()?,
             own_cell: try_vec(B::EMPTY, points).ok()?,
             captures: try_vec(B::EMPTY, points).ok()?,
@@ -139,6 +173,7 @@ impl<B: Bitboard> HSearch<B> {
             and_queue: VecDeque::new(),
             or_queue: VecDeque::new(),
             winning_semi: None,
+            log,
         };
         search.pairs.try_reserve_exact(pair_limit).ok()?;
         search.and_queue.try_reserve_exact(pair_limit).ok()?;
@@ -182,6 +217,11 @@ impl<B: Bitboard> HSearch<B> {
     /// The empty cells and groups fully connected to `point`.
     pub(crate) fn partners(&self, point: usize) -> B {
         self.partners[point]
+    }
+
+    /// The cells that a stone on `point` captures; none unless it is an empty cell.
+    pub(crate) fn captures(&self, point: usize) -> B {
+        self.captures[point]
     }
 
     /// The lowest cell of each group that touches no edge.
@@ -231,6 +271,7 @@ impl<B: Bitboard> HSearch<B> {
         self.pairs.push(Pair::unknown());
         self.add_pair(self.edge(0), self.edge(1));
         self.carriers.clear();
+        self.log.clear();
         for sets in [&mut self.partners, &mut self.own_cell, &mut self.captures] {
             sets.fill(B::EMPTY);
         }
@@ -337,6 +378,7 @@ impl<B: Bitboard> HSearch<B> {
             return;
         }
         self.carriers.drop_supersets(&mut pair.semis, carrier);
+        self.log.record(Found { ends: [x as u16, y as u16], key: None, carrier });
         pair.in_fulls &= carrier;
         pair.in_all &= carrier;
         if !core::mem::replace(&mut pair.awaits_and, true) {
@@ -368,6 +410,7 @@ impl<B: Bitboard> HSearch<B> {
         if pair.semis.len() == SEMI_LIMIT || !self.carriers.push(&mut pair.semis, carrier) {
             return;
         }
+        self.log.record(Found { ends: [x as u16, y as u16], key: Some(key as u16), carrier });
         pair.in_all &= carrier;
         let captured = self.captures[x] | self.captures[y];
         if captured.covers(pair.in_all) && !core::mem::replace(&mut pair.awaits_or, true) {

@@ -131,6 +131,40 @@ impl<B: Bitboard> InferiorAnalyser<B> {
         }
     }
 
+    /// Fills as far as a proof that `prover` wins can follow. Dead cells go to the other colour, which needs no
+    /// argument. The prover gets only pairs that its own graph shows to be captured, and `note` is given each in turn.
+    pub(crate) fn fill_for(
+        &mut self,
+        board: &Board<B>,
+        mut stones: Stones<B>,
+        prover: Colour,
+        mut note: impl FnMut(B),
+    ) -> Stones<B> {
+        let (own, other) = (prover.index(), prover.opponent().index());
+        while board.winner(&stones).is_none() {
+            let (before, mut filled) = (stones, stones);
+            let dead = self.fill_once(board, &mut filled);
+            stones[other] = filled[other] | dead;
+            for cell in cells(board.empty(&stones)) {
+                let open = board.empty(&stones);
+                let mut partners = cells(self.dominators(prover, cell) & open);
+                if let Some(partner) = partners.find(|&partner| has(self.dominators(prover, partner) & open, cell)) {
+                    stones[own] |= one::<B>(cell) | one(partner);
+                    note(one::<B>(cell) | one(partner));
+                }
+            }
+            if stones == before {
+                break;
+            }
+        }
+        stones
+    }
+
+    /// The cells where a stone of `colour` kills the empty `cell` by that colour's own graph, as it was last built.
+    fn dominators(&self, colour: Colour, cell: usize) -> B {
+        self.graphs[colour.index()].dominators(cell) ^ one(cell)
+    }
+
     /// Returns the dead cells among those it fills. A dead cell stays dead whatever is added, so
     /// one look at the graphs justifies all of them.
     fn fill_once(&mut self, board: &Board<B>, stones: &mut Stones<B>) -> B {

@@ -7,6 +7,7 @@
 //! | find virtual connections, mustplay, and dead and captured cells | [`HexKnowledge`] |
 //! | choose a strong move | [`Hex::player`] |
 //! | prove who wins | [`Hex::solver`] |
+//! | write and check a certificate of that | [`Hex::certify`], [`ConnectionProof`] |
 //! | read and write SGF | [`Record`] |
 //!
 //! ```
@@ -46,6 +47,7 @@ mod move_list;
 mod notation;
 mod patterns;
 mod policy;
+mod proof;
 mod record;
 #[cfg(feature = "reference")]
 pub mod reference;
@@ -59,6 +61,7 @@ pub use cell::{Cell, Colour, Move};
 pub use chains::{Anchor, Connection};
 pub use guide::HexGuide;
 pub use knowledge::{HexKnowledge, InferiorCells, Notes, VirtualConnection};
+pub use proof::{ConnectionProof, Fallacy, ProofError};
 pub use record::{Action, Event, Record};
 pub use rules::{AnyBits, Hex};
 pub use sgf::Dialect;

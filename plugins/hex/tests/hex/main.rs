@@ -5,5 +5,6 @@ mod common;
 mod knowledge;
 mod move_lists;
 mod player;
+mod proofs;
 mod rules;
 mod sgf;
