@@ -77,6 +77,12 @@ pub trait Dense: Sync {
         *start == self.rules().start()
     }
 
+    /// A quick test for a move that wins at once, in an unfinished position. It may miss some, and by default misses
+    /// all. Most moves of a lost position allow such a reply, so it saves a probe most of its look-ups.
+    fn wins_at_once(&self, _state: &StateOf<Self>) -> bool {
+        false
+    }
+
     /// How many places of a tier hold a position. By default they are counted one by one.
     ///
     /// # Panics
@@ -131,6 +137,10 @@ impl<D: Dense> Dense for &D {
 
     fn serves(&self, start: &StateOf<D>) -> bool {
         D::serves(self, start)
+    }
+
+    fn wins_at_once(&self, state: &StateOf<D>) -> bool {
+        D::wins_at_once(self, state)
     }
 
     fn positions(&self, tier: usize) -> u64 {

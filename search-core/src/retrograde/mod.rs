@@ -18,7 +18,9 @@ mod cache;
 mod chunks;
 mod decoded;
 mod dense;
+mod entries;
 mod error;
+mod finish;
 #[cfg(feature = "std")]
 mod folder;
 mod format;
@@ -30,6 +32,7 @@ mod plain;
 mod plan;
 mod plane;
 mod probe;
+mod proof_graph;
 mod reachable;
 mod read;
 mod storage;
@@ -42,6 +45,7 @@ mod write;
 pub use build::{Builder, Status, Totals};
 pub use dense::Dense;
 pub use error::TableError;
+pub use finish::Finisher;
 #[cfg(feature = "std")]
 pub use folder::{DiskFile, Folder};
 pub use format::{Content, Manifest};

@@ -43,6 +43,12 @@ pub trait Probe<R: Rules> {
         None
     }
 
+    /// The number of an unfinished position's tier, if the tablebase has tiers. It never rises from one of a player's
+    /// turns to the next, so a [`Finisher`](super::Finisher) takes a fall for progress.
+    fn tier(&self, _state: &R::State) -> Option<usize> {
+        None
+    }
+
     /// Whether every answer is [`Bounds::UNKNOWN`], so that a search need not ask.
     #[inline(always)]
     fn is_empty(&self) -> bool {
@@ -85,6 +91,10 @@ impl<R: Rules, T: Probe<R>> Probe<R> for Option<T> {
         self.as_ref()?.fault()
     }
 
+    fn tier(&self, state: &R::State) -> Option<usize> {
+        self.as_ref()?.tier(state)
+    }
+
     #[inline(always)]
     fn is_empty(&self) -> bool {
         self.as_ref().is_none_or(T::is_empty)
@@ -106,6 +116,10 @@ macro_rules! probe_through {
 
             fn fault(&self) -> Option<TableError> {
                 T::fault(self)
+            }
+
+            fn tier(&self, state: &R::State) -> Option<usize> {
+                T::tier(self, state)
             }
 
             #[inline(always)]

@@ -10,7 +10,7 @@ use super::decoded::{decode, level, max_words};
 use super::dense::{MoveOf, StateOf, check, checked_place, winning_move};
 use super::probe::{SAMPLE, compare_games, sample};
 use super::read::TierFile;
-use super::{Content, Dense, Manifest, Place, Probe, Source, Storage, TableError, Totals};
+use super::{Content, Dense, Manifest, Place, Probe, Row, Source, Storage, TableError, Totals};
 use crate::solution::Solution;
 use crate::{Bounds, Rules, Stop, Value};
 
@@ -156,6 +156,25 @@ impl<D: Dense, S: Source> Tablebase<D, S> {
         Totals::of(self.files.iter().flatten().map(|file| file.counts), self.content)
     }
 
+    /// A position whose win is the [longest](Totals::longest_win). `None` without distances, or if no win takes more
+    /// than one ply. It may read the whole of a tier.
+    ///
+    /// # Errors
+    /// If a block is unreadable, damaged or too large for the allocator.
+    pub fn longest_win(&self) -> Result<Option<StateOf<D>>, TableError> {
+        let levels =
+            self.files.iter().enumerate().filter_map(|(tier, file)| Some((file.as_ref()?.counts.top_level, tier)));
+        let Some((top, tier)) = levels.max().filter(|&(top, _)| top > 0) else { return Ok(None) };
+        let (rows, bits) = (self.game.tiers()[tier].rows(), self.game.tiers()[tier].row_bits());
+        for number in 0..rows {
+            let level = self.read_row(Row { tier, number })?;
+            if let Some(bit) = (0..bits).find(|&bit| level(bit as usize) == Some(top)) {
+                return Ok(self.game.position(Place { tier, index: number as u64 * bits + bit }));
+            }
+        }
+        Ok(None)
+    }
+
     /// The size of the files of its tiers.
     pub fn bytes(&self) -> u64 {
         self.files.iter().flatten().map(TierFile::bytes).sum()
@@ -299,7 +318,11 @@ impl<D: Dense, S: Source> Tablebase<D, S> {
         let (mut longest, mut best) = (None, None);
         for mv in self.game.rules().moves(state) {
             let next = self.game.rules().after(state, mv);
-            let level = if self.game.rules().turn(&next).is_some() { self.level(&next)? } else { None };
+            let level = match self.game.rules().turn(&next) {
+                None => None,
+                Some(_) if self.game.wins_at_once(&next) => Some(0),
+                Some(_) => self.level(&next)?,
+            };
             if level.is_none() {
                 return Ok((Bounds::exactly(Value::DRAW), Some(mv)));
             }
@@ -311,7 +334,7 @@ impl<D: Dense, S: Source> Tablebase<D, S> {
     }
 
     fn level(&self, state: &StateOf<D>) -> Result<Option<u32>, TableError> {
-        let place = checked_place(&self.game, state)?.ok_or(TableError::Outside)?;
+        let place = self.stored_place(state)?;
         let file = self.files[place.tier].as_ref().ok_or(TableError::Outside)?;
         let tier = &self.game.tiers()[place.tier];
         let (row, bit) = tier.split(place);
@@ -325,6 +348,17 @@ impl<D: Dense, S: Source> Tablebase<D, S> {
         let block = decode(&self.game, file, row)?;
         self.cache.put(key, &block);
         Ok(level(|at| block[at], tier, self.content, bit))
+    }
+
+    /// Where the files have the entry of an unfinished position.
+    pub(super) fn stored_place(&self, state: &StateOf<D>) -> Result<Place, TableError> {
+        checked_place(&self.game, state)?.ok_or(TableError::Outside)
+    }
+
+    /// The level at each bit of a row, from a block that is decoded for this alone and not cached.
+    pub(super) fn read_row(&self, row: Row) -> Result<impl Fn(usize) -> Option<u32>, TableError> {
+        let block = decode(&self.game, self.files[row.tier].as_ref().ok_or(TableError::Outside)?, row)?;
+        Ok(move |bit| level(|at| block[at], &self.game.tiers()[row.tier], self.content, bit))
     }
 }
 
@@ -347,6 +381,10 @@ impl<D: Dense, S: Source, R: Rules<State = StateOf<D>, Move = MoveOf<D>>> Probe<
     #[cfg(feature = "std")]
     fn fault(&self) -> Option<TableError> {
         self.fault.get().cloned()
+    }
+
+    fn tier(&self, state: &R::State) -> Option<usize> {
+        self.game.place(state).map(|place| place.tier)
     }
 
     fn check_game(&self, rules: &R) -> Result<(), TableError> {

@@ -4,6 +4,7 @@ mod alphabeta;
 mod bitboards;
 mod certificates;
 mod choose;
+mod finishing;
 mod hashing;
 mod hidden;
 mod laws;
