@@ -35,7 +35,7 @@ impl Options {
         } else if let Some(rules) = Hex::of_identity(game) {
             file.report_check(&PlainHex::from(&rules), limits, json, out)
         } else if let Some(rules) = Onitama::of_identity(game) {
-            file.report_check(&PlainOnitama::from(&rules), limits, json, out)
+            file.report_check(&PlainOnitama::from(&rules.with_senseis_path()), limits, json, out)
         } else {
             file.skip()?;
             Err(Error::at(

@@ -6,13 +6,14 @@
 use std::num::NonZeroUsize;
 use std::thread;
 
+use arena::options::Deal;
 use arena::{Error, Result};
 use clap::builder::RangedU64ValueParser;
 use search_core::retrograde::{Builder, Content, InMemory, Tablebase};
 use search_core::threads::for_each_job;
-use search_core::{Budget, Notation, Outcome, Value, words};
+use search_core::{Budget, Notation, Outcome, Random, Rules, Value, words};
 use search_core_onitama::reference::{Board, PlainOnitama};
-use search_core_onitama::{Endgames, LaneKernel, Material, Onitama, State};
+use search_core_onitama::{CardSet, Endgames, LaneKernel, Material, Onitama, State};
 
 use crate::report::{How, Report, ensure};
 
@@ -21,9 +22,15 @@ const CHUNK: usize = 1 << 12;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// The five cards
-    #[arg(long, value_name = "A,B,C,D,E", default_value = "boar,crab,elephant,horse,ox")]
-    cards: String,
+    /// The five cards [default: boar,crab,elephant,horse,ox]
+    #[arg(long, value_name = "A,B,C,D,E")]
+    cards: Option<String>,
+    /// Take the cards of this set, from 0 to 2347
+    #[arg(long, value_name = "NUMBER", value_parser = CardSet::parse_number, conflicts_with = "cards")]
+    set: Option<(usize, CardSet)>,
+    /// Take five of the base cards: at random, or by a seed
+    #[arg(long, value_name = "random|SEED", conflicts_with_all = ["cards", "set"])]
+    deal: Option<Deal>,
     /// The most pieces: 2 or 4
     #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(2..=4))]
     men: u32,
@@ -33,14 +40,24 @@ pub(crate) struct Options {
 }
 
 impl Options {
+    /// The names of the five cards, between commas.
+    fn cards(&self) -> String {
+        let base = Onitama::default();
+        let dealt = self.deal.and_then(|deal| base.redealt(&base.deck().ids(), &mut Random::new(deal.seed(None))));
+        let dealt =
+            dealt.map(|game| game.start().cards().map(|card| base.deck().cards()[card.index()].name()).join(","));
+        let chosen = self.cards.clone().or(self.set.map(|(_, set)| set.to_string())).or(dealt);
+        chosen.unwrap_or_else(|| "boar,crab,elephant,horse,ox".into())
+    }
+
     pub(crate) fn prove(self, report: &mut Report<'_>) -> Result {
         let threads = self
             .threads
             .and_then(NonZeroUsize::new)
             .or_else(|| thread::available_parallelism().ok())
             .unwrap_or(NonZeroUsize::MIN);
-        let game =
-            Onitama::new(&words(&self.cards).collect::<Vec<_>>()).map_err(|error| Error::at("--cards", error))?;
+        let cards = self.cards();
+        let game = Onitama::new(&words(&cards).collect::<Vec<_>>()).map_err(|error| Error::at("--cards", error))?;
         let endgames = Endgames::new(&game, Material::men(self.men).map_err(|error| Error::at("--men", error))?);
         let mut files = InMemory::default();
         let builder = Builder::new(&endgames, &LaneKernel::new(&endgames)?)
@@ -52,7 +69,7 @@ impl Options {
         let values = read_values(&endgames, &files, threads)?;
         confirm(&PlainOnitama::from(&game), &endgames, &values, threads)?;
         report.statement(
-            format!("all {} distances of {} up to {} men are right", values.len(), self.cards, self.men),
+            format!("all {} distances of {cards} up to {} men are right", values.len(), self.men),
             How::Exhaustive,
             "each entry follows from one step of a plain model of the rules",
         )?;

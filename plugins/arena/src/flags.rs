@@ -1,6 +1,8 @@
 //! The shared options that do not depend on a game.
 
+use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
+use std::str::FromStr;
 use std::time::Duration;
 
 use clap::Args;
@@ -157,6 +159,45 @@ pub struct Format {
     /// Print JSON: an object on one line for each result
     #[arg(long)]
     pub json: bool,
+}
+
+/// The value of `--deal`, for a game whose start is dealt: `random`, or a seed.
+///
+/// ```
+/// use arena::options::Deal;
+///
+/// assert_eq!("7".parse::<Deal>()?.seed(None), 7);
+/// assert_eq!("random".parse::<Deal>()?.seed(Some(3)), 3);
+/// # Ok::<(), &str>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deal {
+    /// Left to chance.
+    Random,
+    /// The deal that this seed always gives.
+    Seeded(u64),
+}
+
+impl Deal {
+    /// The seed to deal by. A random deal takes the verb's `--seed` if that was `given`, and else a new one each time.
+    pub fn seed(self, given: Option<u64>) -> u64 {
+        match self {
+            Self::Seeded(seed) => seed,
+            // Short enough to type again.
+            Self::Random => given.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000),
+        }
+    }
+}
+
+impl FromStr for Deal {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.trim() {
+            word if word.eq_ignore_ascii_case("random") => Ok(Self::Random),
+            number => number.parse().map(Self::Seeded).map_err(|_| "expected random, or a seed such as 7"),
+        }
+    }
 }
 
 pub(crate) fn parse_games(text: &str) -> Result<u64, String> {

@@ -37,7 +37,7 @@ pub mod files;
 
 /// Options that mean the same under every verb. Flatten them into a [`Verb`].
 pub mod options {
-    pub use crate::flags::{CheckLimits, Format, Limits, Memory, SearchOptions};
+    pub use crate::flags::{CheckLimits, Deal, Format, Limits, Memory, SearchOptions};
     pub use crate::setup::Setup;
 }
 

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use search_core::retrograde::{TableError, bounds_after, probe_root};
+use search_core::retrograde::{Finisher, TableError, bounds_after, probe_root};
 use search_core::solve::{Aim, Solution, Solve};
 use search_core::{Bounds, Budget, Notation, OutOfMemory, Outcome, Probe, Rules, Stop};
 
@@ -86,18 +86,32 @@ impl<R: Rules, T: Probe<R>> Solve<R> for TablebaseSolver<R, T> {
 /// Makes any player keep what a tablebase has proven, for [`Game::assist`](crate::Game::assist).
 ///
 /// Where the tablebase has a distance, it chooses the move. Elsewhere the player does, and the tablebase overrules a move that
-/// gives the result away.
+/// gives the result away. A win without a distance is played out by a [`Finisher`], which gets half of each move's
+/// budget and up to 64 MiB.
 pub struct TablebaseEngine<R: Rules, T> {
     rules: R,
     tablebase: T,
     search: Box<dyn Engine<R>>,
+    finisher: Finisher<R>,
     is_checked: bool,
+}
+
+const FINISHER_BYTES: usize = 64 << 20;
+/// The finisher's nodes for a move that has no limit on nodes or time.
+const FINISHER_NODES: u64 = 100_000;
+/// The moves over which a game clock is spread while a win is played out.
+const MOVES_LEFT: u32 = 40;
+
+/// Half of the nodes and the time of `budget`.
+fn half<'a>(budget: Budget<'a>) -> Budget<'a> {
+    let budget = budget.node_limit().map_or(budget, |nodes| budget.nodes(nodes.div_ceil(2)));
+    budget.time_limit().map_or(budget, |(time, clock)| budget.time(time / 2, clock))
 }
 
 impl<R: Rules, T: Probe<R>> TablebaseEngine<R, T> {
     /// Puts `tablebase` in front of `search`. A tablebase for other rules is refused when the first game begins.
     pub fn new(rules: R, search: Box<dyn Engine<R>>, tablebase: T) -> Self {
-        Self { rules, tablebase, search, is_checked: false }
+        Self { rules, tablebase, search, finisher: Finisher::new(FINISHER_BYTES), is_checked: false }
     }
 
     fn value_of_move(&self, state: &R::State, mv: R::Move) -> Result<Bounds> {
@@ -108,6 +122,29 @@ impl<R: Rules, T: Probe<R>> TablebaseEngine<R, T> {
     fn best_proven(&self, state: &R::State) -> Result<Option<(R::Move, Bounds)>> {
         let valued = self.rules.moves(state).into_iter().map(|mv| Ok((mv, self.value_of_move(state, mv)?)));
         Ok(valued.collect::<Result<Vec<_>>>()?.into_iter().rev().max_by_key(|(_, value)| value.lower))
+    }
+}
+
+impl<R: Notation, T: Probe<R>> TablebaseEngine<R, T> {
+    /// The move in a position that is won at an unknown distance. The player searches only if no strategy is found.
+    fn finish(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
+        let Self { rules, tablebase, search, finisher, .. } = self;
+        let share = half(turn.timed_budget(MOVES_LEFT));
+        let is_limited = share.node_limit().is_some() || share.time_limit().is_some();
+        let own = if is_limited { share } else { share.nodes(FINISHER_NODES) };
+        let mut searched = None;
+        let mut chosen = finisher.prove(rules, tablebase, turn.state, &own);
+        if chosen == Ok(None) {
+            searched = search.choose(&Turn { budget: share, ..*turn })?;
+            tablebase.fault().map_or(Ok(()), Err)?;
+            chosen = finisher.keep_win(rules, tablebase, turn.state, searched);
+        }
+        let chosen = chosen.map_err(|stop| probe_error(tablebase, stop))?;
+        // Any last report of the search was about a move that is not played.
+        if let Some((listener, mv)) = turn.listener.zip(chosen.filter(|_| chosen != searched)) {
+            listener(&[("line", [rules.move_text(mv)].into())]);
+        }
+        Ok(chosen)
     }
 }
 
@@ -127,7 +164,11 @@ impl<R: Notation, T: Probe<R>> Engine<R> for TablebaseEngine<R, T> {
         if let Some(answer) = answer.filter(|answer| answer.plies().is_some()) {
             return Ok(answer.best);
         }
-        let searched = self.search.choose(&Turn { listener: turn.listener.and(Some(&report)), ..*turn })?;
+        let turn = Turn { listener: turn.listener.and(Some(&report)), ..*turn };
+        if answer.is_some_and(|answer| answer.outcome() == Some(Outcome::Win)) {
+            return self.finish(&turn);
+        }
+        let searched = self.search.choose(&turn)?;
         self.tablebase.fault().map_or(Ok(()), Err)?;
         let Some((searched, (best_proven, proven))) = searched.zip(self.best_proven(turn.state)?) else {
             return Ok(searched);
@@ -150,6 +191,7 @@ impl<R: Notation, T: Probe<R>> Engine<R> for TablebaseEngine<R, T> {
             self.tablebase.check_game(&self.rules)?;
             self.is_checked = true;
         }
+        self.finisher.clear();
         self.search.new_game(seed)
     }
 }
@@ -179,6 +221,10 @@ impl<R: Rules, T: Probe<R>> Probe<R> for Checked<T> {
 
     fn fault(&self) -> Option<TableError> {
         self.0.fault()
+    }
+
+    fn tier(&self, state: &R::State) -> Option<usize> {
+        self.0.tier(state)
     }
 
     #[inline(always)]

@@ -45,6 +45,26 @@ pub(crate) static BASE_CARDS: [Card; 16] = [
     card("tiger", BLUE, &[(0, -1), (0, 2)]),
 ];
 
+/// The cards of the Sensei's Path expansion, in order of name.
+static SENSEIS_PATH: [Card; 16] = [
+    card("bear", BLUE, &[(-1, 1), (0, 1), (1, -1)]),
+    card("dog", BLUE, &[(-1, -1), (-1, 0), (-1, 1)]),
+    card("fox", RED, &[(1, -1), (1, 0), (1, 1)]),
+    card("giraffe", BLUE, &[(-2, 1), (0, -1), (2, 1)]),
+    card("iguana", RED, &[(-2, 1), (0, 1), (1, -1)]),
+    card("kirin", RED, &[(-1, 2), (0, -2), (1, 2)]),
+    card("mouse", BLUE, &[(-1, -1), (0, 1), (1, 0)]),
+    card("otter", RED, &[(-1, 1), (1, -1), (2, 0)]),
+    card("panda", RED, &[(-1, -1), (0, 1), (1, 1)]),
+    card("phoenix", BLUE, &[(-2, 0), (-1, 1), (1, 1), (2, 0)]),
+    card("rat", RED, &[(-1, 0), (0, 1), (1, -1)]),
+    card("sable", BLUE, &[(-2, 0), (-1, -1), (1, 1)]),
+    card("sea_snake", BLUE, &[(-1, -1), (0, 1), (2, 0)]),
+    card("tanuki", BLUE, &[(-1, -1), (0, 1), (2, 1)]),
+    card("turtle", RED, &[(-2, 0), (-1, -1), (1, -1), (2, 0)]),
+    card("viper", RED, &[(-2, 0), (0, 1), (1, -1)]),
+];
+
 impl Card {
     /// The most steps that a card may have.
     pub const MAX_STEPS: usize = 8;
@@ -175,6 +195,8 @@ impl CardId {
 }
 
 /// The cards that may be dealt: the base game's 16, and any that were added.
+///
+/// A [game](crate::Onitama::with_deck) adds those of the Sensei's Path expansion that it is dealt.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Deck(Vec<Card>);
 
@@ -219,9 +241,35 @@ impl Deck {
         }
     }
 
+    /// This deck, followed by the cards of Sensei's Path whose names are free, as far as there is room.
+    pub(crate) fn with_senseis_path(&self) -> Self {
+        Self(self.cards_and_senseis_path().take(Self::MAX_CARDS).collect())
+    }
+
+    fn cards_and_senseis_path(&self) -> impl Iterator<Item = Card> {
+        self.0.iter().chain(SENSEIS_PATH.iter().filter(|card| self.named(card.name()).is_none())).cloned()
+    }
+
+    /// Like [`find_five`](Self::find_five), but first adds those of Sensei's Path that are named, in order of name.
+    pub(crate) fn find_or_add_five(&mut self, words: &[&str]) -> Result<[CardId; 5], ParseError> {
+        self.find_five(words).or_else(|_| {
+            // The user's own cards may leave room for the named ones, but not for all 16.
+            let all = Self(self.cards_and_senseis_path().collect());
+            let mut named = all.find_five(words)?;
+            named.sort_unstable();
+            named.iter().try_for_each(|card| self.add(all.0[card.index()].clone()).map(drop))?;
+            self.find_five(words)
+        })
+    }
+
     /// All the cards, in order of [`CardId::index`].
     pub fn cards(&self) -> &[Card] {
         &self.0
+    }
+
+    /// The place of each card.
+    pub fn ids(&self) -> Vec<CardId> {
+        (0..self.0.len() as u8).map(CardId).collect()
     }
 
     /// The card of this name, in either case. A space or a hyphen may stand for `_`.

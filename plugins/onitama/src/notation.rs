@@ -134,7 +134,7 @@ impl Onitama {
 
 impl Notation for Onitama {
     fn identity(&self) -> Identity {
-        self.identity_of(self.deal, self.deck().cards().iter())
+        self.identity_of(self.deal, self.deck().cards()[..self.recorded].iter())
     }
 
     /// `ox:c1c2` or `ox:pass`.

@@ -5,7 +5,7 @@ use core::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 use search_core::bitboard::Bitboard;
-use search_core::{ParseError, Player, Rules, hash};
+use search_core::{ParseError, Player, Random, Rules, hash};
 
 use crate::state::hand;
 use crate::{Card, CardId, Deck, Move, State};
@@ -20,6 +20,8 @@ const MAX_MOVES: usize = 5 * 2 * Card::MAX_STEPS;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Onitama {
     deck: Deck,
+    /// How many of the deck's cards its identity records. The rest follow from `with_senseis_path`.
+    pub(crate) recorded: usize,
     pub(crate) deal: [CardId; 5],
     /// By card, player and square. The last is padded to 32, so that indexing it needs no check.
     reach: Vec<[[u32; 32]; 2]>,
@@ -33,7 +35,8 @@ impl Default for Onitama {
 }
 
 impl Onitama {
-    /// A game with five of the base cards: Red's two, Blue's two, and the spare, whose stamp says who starts.
+    /// A game with five cards, of the base game or of Sensei's Path: Red's two, Blue's two, and the spare, whose stamp
+    /// says who starts.
     ///
     /// # Errors
     /// If a card is unknown or repeated, or there are not five.
@@ -41,12 +44,45 @@ impl Onitama {
         Self::with_deck(Deck::default(), cards)
     }
 
-    /// Like [`new`](Self::new), from a deck that may have cards of your own.
+    /// Like [`new`](Self::new), from a deck that may have cards of your own. They take the place of any of Sensei's
+    /// Path with the same name.
     ///
     /// # Errors
     /// If a card is unknown or repeated, or there are not five.
-    pub fn with_deck(deck: Deck, cards: &[&str]) -> Result<Self, ParseError> {
-        deck.find_five(cards).map(|deal| Self::dealt(deck, deal))
+    pub fn with_deck(mut deck: Deck, cards: &[&str]) -> Result<Self, ParseError> {
+        deck.find_or_add_five(cards).map(|deal| Self::dealt(deck, deal))
+    }
+
+    /// The same game, with the same identity, whose positions may also hold the cards of Sensei's Path that were not
+    /// dealt. They follow the deck's, as far as it has room.
+    ///
+    /// ```
+    /// use search_core::Notation;
+    /// use search_core_onitama::Onitama;
+    ///
+    /// let position = "bbBbb/...../...../...../rrRrr r fox,dog sea_snake,kirin crab";
+    /// assert!(Onitama::default().parse_position(position).is_err());
+    /// assert!(Onitama::default().with_senseis_path().parse_position(position).is_ok());
+    /// ```
+    #[must_use]
+    pub fn with_senseis_path(&self) -> Self {
+        Self { recorded: self.recorded, ..Self::dealt(self.deck.with_senseis_path(), self.deal) }
+    }
+
+    /// The same game, but dealt five different cards of `pool` at random. `None` if it has fewer.
+    ///
+    /// # Panics
+    /// May panic if a card is from a larger deck.
+    pub fn redealt(&self, pool: &[CardId], random: &mut Random) -> Option<Self> {
+        let mut cards = pool.to_vec();
+        cards.sort_unstable();
+        cards.dedup();
+        random.shuffle(&mut cards);
+        cards.first_chunk().map(|&deal| self.with_deal(deal))
+    }
+
+    pub(crate) fn with_deal(&self, deal: [CardId; 5]) -> Self {
+        Self { deal, ..self.clone() }
     }
 
     fn dealt(deck: Deck, deal: [CardId; 5]) -> Self {
@@ -57,7 +93,7 @@ impl Onitama {
             on_board.fold(0, |squares, (column, row)| squares | 1 << (5 * row + column))
         };
         let table = |card| [1, -1].map(|sign| core::array::from_fn(|square| targets(card, sign, square)));
-        Self { reach: deck.cards().iter().map(table).collect(), deck, deal }
+        Self { reach: deck.cards().iter().map(table).collect(), recorded: deck.cards().len(), deck, deal }
     }
 
     /// The deck.
@@ -72,6 +108,12 @@ impl Onitama {
     #[inline]
     pub fn reach(&self, card: CardId, who: Player, from: u32) -> u32 {
         self.reach[card.index()][who.index() & 1][from as usize & 31]
+    }
+
+    /// Whether `who` has no step with either card, and so must pass when it is to move.
+    pub fn is_blocked(&self, state: &State, who: Player) -> bool {
+        let own = state.pieces(who);
+        own.ones().all(|from| state.hand(who).iter().all(|&card| self.reach(card, who, from) & !own == 0))
     }
 }
 

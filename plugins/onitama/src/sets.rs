@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use search_core::ParseError;
+
 use crate::card::BASE_CARDS;
 
 /// Five of the 16 base cards. As text it is their names in order, between commas.
@@ -31,6 +33,16 @@ impl CardSet {
     /// here, counted from 0.
     pub fn folded() -> impl Iterator<Item = Self> {
         Self::all().filter(|&set| set <= set.mirror())
+    }
+
+    /// Reads the [number](Self::folded) of a set, and gives it with that set.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn parse_number(text: &str) -> Result<(usize, Self), ParseError> {
+        let found = text.trim().parse().ok().and_then(|number| Self::folded().enumerate().nth(number));
+        let last = || Self::folded().count() - 1;
+        found.ok_or_else(|| ParseError::new(format_args!("expected the number of a card set, from 0 to {}", last())))
     }
 
     /// The set with left and right exchanged. Its endgames are the mirror images of this one's.

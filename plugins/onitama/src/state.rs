@@ -100,6 +100,12 @@ impl State {
         }
     }
 
+    /// This board and side to move, with the cards of `other`.
+    #[must_use]
+    pub fn with_cards_of(&self, other: &Self) -> Self {
+        Self { hands: other.hands, spare: other.spare, ..*self }
+    }
+
     /// Red's two cards, Blue's two and the spare.
     pub fn cards(&self) -> [CardId; 5] {
         let [[a, b], [c, d]] = self.hands;

@@ -55,7 +55,7 @@ impl Schedule {
             read(&game, &|text| Ok(rules.turn(&game.read_position(text)?).is_none()), path)
         })?;
         if listed.is_empty()
-            && rules.turn(&chosen.as_ref().map_or_else(|| game.start(), |at| at.state.clone())).is_none()
+            && rules.turn(&chosen.as_ref().map_or_else(|| game.seeded_start(0), |at| at.state.clone())).is_none()
         {
             return Err(Error::input("the game is already over; choose an earlier --position or --step"));
         }

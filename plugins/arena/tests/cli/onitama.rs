@@ -140,6 +140,19 @@ fn solve_best_and_play_follow_the_tablebase() {
 }
 
 #[test]
+fn a_win_is_played_out_from_a_tablebase_of_outcomes() {
+    let outcomes = Tablebase::build("--men 4");
+    let circling = "...../R...B/...../...../r..b.,r,ox,boar,horse,elephant,crab";
+    for players in ["engine engine --nodes 2000", "minimax minimax --depth 1", "mcts engine --nodes 200"] {
+        let played = outcomes.ask("play", &format!("{players} -p {circling}")).success();
+        assert!(played.contains("Red wins"), "{players}: {played}");
+    }
+    let options = format!("minimax engine --nodes 200 --games 2 --random-plies 0 --json -p {circling}");
+    let players = &outcomes.ask("match", &options).json()["players"];
+    assert_eq!([&players[0]["wins"], &players[1]["wins"]], [1, 1], "{players}");
+}
+
+#[test]
 fn a_line_from_a_tablebase_of_outcomes_ends_the_game_or_is_absent() {
     let (outcomes, folder) = (Tablebase::build("--men 4"), tempdir().unwrap());
     let circling = "...../R...B/...../...../r..b.,r,ox,boar,horse,elephant,crab";
@@ -185,6 +198,78 @@ fn cards_of_ones_own_travel_with_their_tablebase() {
     table.ask("probe", "--card up:red:1,1").refusal("already a card up");
     fs::write(&deck, "up red 0,1\nleap blue 0,3\n").unwrap();
     arena(&format!("perft onitama --depth 1 --deck {}", deck.display())).refusal("line 2, card leap: 0,3 is no step");
+}
+
+#[test]
+fn seeded_entries_are_checked_in_every_tier() {
+    let table = Tablebase::build("--material 5v1");
+    let run = table.ask("probe", "--check --entries 9k --seed 3 --threads 2 --memory 1MiB --json");
+    let checked = &run.json()["checked"];
+    assert_eq!(checked["all"], serde_json::json!({ "entries": 9000, "passes": 100, "before_passes": 100 }));
+    assert_eq!([&checked["3v1"]["entries"], &checked["5v1"]["passes"]], [1000, 100]);
+    assert_eq!(table.ask("probe", "--check --entries 10").success(), table.ask("probe", "").success());
+    table.ask("probe", "--entries 10").refusal("--check");
+    Tablebase::build("--men 2 --draws-only").ask("probe", "--check --entries 10").refusal("a table of outcomes");
+}
+
+#[test]
+fn a_board_is_probed_in_each_of_the_thirty_deals() {
+    let table = Tablebase::build("--material 2v1 --distance");
+    let output = table.ask("probe", &format!("--deals -p {WIN_IN_11}")).success();
+    let lines: BTreeMap<&str, &str> =
+        output.lines().filter_map(|line| line.rsplit_once('\t')).map(|(a, b)| (b, a)).collect();
+    assert_eq!(lines.len(), 30);
+    let positions = Vec::from_iter(lines.keys().copied()).join("\n");
+    let singly = arena_with_input(&format!("probe onitama --table {table} --file -"), positions.as_bytes()).success();
+    assert!(singly.lines().eq(lines.into_values()));
+    table.ask("probe", "--deals").refusal("--deals needs 10 men");
+}
+
+#[test]
+fn cards_are_chosen_by_name_by_set_or_by_chance() {
+    let cards = |options: &str| arena(&format!("show onitama --json {options}")).json()["cards"].clone();
+    assert_eq!(cards("--cards fox,dog,sea-snake,ox,Kirin")["spare"], "kirin");
+    assert_eq!(cards("-p bbBbb/...../...../...../rrRrr,r,fox,dog,sea,snake,ox,kirin")["blue"][1], "sea_snake");
+    assert_eq!(cards("--set 0"), cards("--cards boar,cobra,crab,crane,dragon"));
+    assert_ne!(cards("--deal 1"), cards("--deal 2"));
+    let dealt = arena("show onitama --json --deal random");
+    let errors = dealt.errors.clone();
+    let (seed, names) = errors.trim().split_once(" is ").unwrap();
+    assert!(cards(seed) == dealt.json()["cards"] && cards(names) == cards(seed));
+    let best = |options: &str| arena(&format!("best onitama --depth 2 {options}")).success();
+    assert_eq!(best("--deal random --seed 5"), best("--deal 5 --seed 5"));
+    arena("show onitama --set 0 --cards ox,boar,horse,elephant,crab").refusal("cannot be used with");
+    arena("show onitama --deal any").refusal("expected random, or a seed");
+
+    let table = Tablebase::build("--men 2 --deal 4");
+    assert!(
+        table.files()
+            == Tablebase::build(&format!(
+                "--men 2 {}",
+                arena("show onitama --deal 4").errors.split_once(" is ").unwrap().1.trim()
+            ))
+            .files()
+    );
+    table.ask("show", "--deal random").success();
+    table.ask("probe", "--set 0").refusal("--set: the table is for the cards");
+    table.ask("solve", "-p R..../...../...../...../....B,r,fox,dog,ox,crab,boar").refusal("not boar,crab,dog,fox,ox");
+}
+
+#[test]
+fn a_match_deals_each_round_anew_and_its_files_read_back() {
+    let folder = tempdir().unwrap();
+    let command = format!("match onitama random random --deal random --games 6 --save {}", folder.path().display());
+    arena(&command).success();
+    // A second run resumes from the files.
+    arena(&command).success();
+    let games = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+    let starts = games.map(|game| arena(&format!("show onitama --step 0 --record {}", game.display())).success());
+    assert_eq!(std::collections::BTreeSet::from_iter(starts).len(), 3);
+
+    let proof = folder.path().join("proof").display().to_string();
+    let position = "...../..R../...../...../B....,r,fox,dog,panda,bear,kirin";
+    arena(&format!("solve onitama --deal random -p {position} --certificate {proof}")).success();
+    arena(&format!("check onitama {proof}")).success();
 }
 
 #[test]

@@ -35,8 +35,15 @@ pub(crate) const fn cards(deal: usize) -> [u8; 3] {
 
 /// The deal with these hands, if they are two disjoint pairs.
 pub(crate) fn find(attacker: u8, defender: u8) -> Option<usize> {
-    let line = LINES.iter().position(|&(hand, _)| hand == attacker)?;
-    Some(line + 10 * LINES[line].1.iter().position(|&hand| hand == defender)?)
+    static DEALS: [[u8; 32]; 32] = {
+        let (mut table, mut deal) = ([[u8::MAX; 32]; 32], 0);
+        while deal < 30 {
+            table[cards(deal)[ATTACKER] as usize][cards(deal)[DEFENDER] as usize] = deal as u8;
+            deal += 1;
+        }
+        table
+    };
+    Some(usize::from(*DEALS.get(usize::from(attacker))?.get(usize::from(defender))?)).filter(|&deal| deal < 30)
 }
 
 /// The deals in which `holder` has at least one of `among`.

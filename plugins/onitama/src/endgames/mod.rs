@@ -8,6 +8,7 @@ pub(crate) mod combinations;
 pub(crate) mod deals;
 mod index;
 mod material;
+mod sample;
 
 use alloc::format;
 use alloc::vec::Vec;
@@ -164,9 +165,11 @@ impl Endgames {
     fn classify(&self, state: &State) -> Option<(State, usize, usize)> {
         let state = if state.mover == RED { *state } else { state.turned() };
         let [attackers, defenders] = state.pieces.map(|pieces| pieces.count_ones() as usize);
-        let bit = |card: CardId| self.cards.iter().position(|&held| held == card).map(|bit| 1 << bit);
-        let hand = |[one, other]: [CardId; 2]| Some(bit(one)? | bit(other)?);
-        let deal = bit(state.spare).and(deals::find(hand(state.hands[0])?, hand(state.hands[1])?))?;
+        // No branch depends on the cards, since a probe would mispredict it.
+        let bits = |[one, other]: [CardId; 2]| {
+            self.cards.iter().rev().fold(0, |bits, &held| bits << 1 | u8::from(held == one) | u8::from(held == other))
+        };
+        let deal = deals::find(bits(state.hands[0]), bits(state.hands[1])).filter(|_| bits([state.spare; 2]) != 0)?;
         state.winner().is_none().then_some((state, self.tier(PieceCounts { attackers, defenders })?, deal))
     }
 
@@ -219,6 +222,17 @@ impl Dense for Endgames {
 
     fn serves(&self, start: &State) -> bool {
         self.has_cards_of(start)
+    }
+
+    #[inline]
+    fn wins_at_once(&self, state: &State) -> bool {
+        let (mover, other) = (state.mover, state.mover.opponent());
+        let ([one, two], own) = (state.hand(mover), state.pieces(mover));
+        // The other side's steps are the mover's in reverse, so they lead from a square to those that attack it.
+        let attacking = |square: u32| self.rules.reach(one, other, square) | self.rules.reach(two, other, square);
+        let temple = State::temple(mover);
+        let homing = if own & temple == 0 { state.master(mover) } else { 0 };
+        attacking(state.master(other).trailing_zeros()) & own | attacking(temple.trailing_zeros()) & homing != 0
     }
 
     fn positions(&self, tier: usize) -> u64 {

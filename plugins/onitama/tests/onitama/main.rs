@@ -4,6 +4,7 @@ mod engine;
 mod fixture;
 mod kernels;
 mod rules;
+mod samples;
 mod tablebases;
 
 use search_core::words;

@@ -17,7 +17,12 @@ fn move_texts(position: &str) -> Vec<String> {
 
 #[test]
 fn the_laws_hold_and_the_plain_model_agrees() {
-    for rules in [Onitama::default(), game("frog,dragon,tiger,eel,mantis"), game_with_weak_cards()] {
+    for rules in [
+        Onitama::default(),
+        game("frog,dragon,tiger,eel,mantis"),
+        game("kirin,sea_snake,iguana,turtle,fox"),
+        game_with_weak_cards(),
+    ] {
         Laws::of(rules.clone()).zero_sum().notation().model(PlainOnitama::from(&rules)).assert_hold();
     }
 }
@@ -70,6 +75,31 @@ fn the_deck_is_the_published_one_and_the_spare_says_who_starts() {
     assert_eq!(Deck::default().cards(), cards);
     assert_eq!(game("ox,boar,horse,elephant,crab").start().mover(), BLUE);
     assert_eq!(game("ox,boar,horse,crab,elephant").start().mover(), RED);
+}
+
+#[test]
+fn senseis_path_is_the_published_one_and_leaves_the_numbers_of_other_cards_alone() {
+    let file = include_str!("data/senseis-path.tsv");
+    let cards: Vec<Card> = rows(file).map(|row| row.join("\t").parse().unwrap()).collect();
+    let all = Onitama::default().with_senseis_path();
+    assert_eq!(all.deck().cards(), [Deck::default().cards(), &cards].concat());
+    assert_eq!(all.identity(), Onitama::default().identity());
+
+    // A file defines the ones that were dealt, so that it means the same to any reader.
+    let dealt = game("ox,Sea Snake,horse,fox,crab");
+    let parameters = "cards=ox,sea_snake,horse,fox,crab card=fox:red:1,-1/1,0/1,1 card=sea_snake:blue:-1,-1/0,1/2,0";
+    assert_eq!(dealt.with_senseis_path().identity().parameters, parameters);
+    assert_eq!(Onitama::of_identity(&dealt.identity()), Some(dealt));
+
+    let mut deck = Deck::default();
+    let own = deck.add("kirin:blue:0,1".parse().unwrap()).unwrap();
+    (18..Deck::MAX_CARDS).for_each(|number| _ = deck.add(format!("c{number}:red:0,1").parse().unwrap()).unwrap());
+    let full =
+        Onitama::with_deck(deck.clone(), &["ox", "viper", "horse", "crab", "kirin"]).unwrap().with_senseis_path();
+    assert_eq!((own.index(), full.start().spare(), full.start().mover()), (16, own, BLUE));
+    assert_eq!(full.deck().cards().len(), Deck::MAX_CARDS);
+    let refused = Onitama::with_deck(deck, &["ox", "viper", "horse", "crab", "fox"]).unwrap_err();
+    assert!(refused.cause().contains("at most 64 cards"));
 }
 
 #[test]

@@ -2,20 +2,21 @@
 
 mod cards;
 mod deck;
+mod entries;
 mod probe;
 mod saved;
 mod tablebase;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use search_core::solve::{Solve, Solver};
-use search_core::{Notation, ParseError, Probe};
+use search_core::{Notation, ParseError, Probe, Rules};
 use search_core_onitama::{BLUE, Onitama, OnitamaEvaluator, RED, State};
 use serde_json::json;
 
-use self::cards::Cards;
+use self::cards::{Cards, Dealer};
 use self::saved::SavedTablebase;
 use arena::{
     AlphaBetaEngine, Engine, Game, MctsEngine, MinimaxEngine, Players, Result, Settings, TablebaseEngine,
@@ -24,6 +25,8 @@ use arena::{
 
 pub(super) struct OnitamaGame {
     rules: Onitama,
+    dealer: Dealer,
+    announced: Once,
     tablebase: Option<Arc<SavedTablebase>>,
 }
 
@@ -49,15 +52,30 @@ impl Game for OnitamaGame {
     }
 
     fn new(options: Options) -> Result<Self> {
-        let Some(path) = options.tablebase else {
-            return Ok(Self { rules: options.cards.default_game()?, tablebase: None });
+        let Options { cards, tablebase } = options;
+        let (tablebase, dealer) = match tablebase {
+            Some(path) => saved::open(&path, &cards).map(|(tablebase, dealer)| (Some(Arc::new(tablebase)), dealer))?,
+            None => (None, cards.dealer(cards.deck()?, None)?),
         };
-        let (tablebase, rules) = saved::open(&path, &options.cards)?;
-        Ok(Self { rules, tablebase: Some(Arc::new(tablebase)) })
+        Ok(Self { rules: dealer.game(), dealer, announced: Once::new(), tablebase })
     }
 
     fn rules(&self) -> &Onitama {
         &self.rules
+    }
+
+    fn start(&self) -> State {
+        self.announced.call_once(|| self.dealer.announce());
+        self.rules.start()
+    }
+
+    fn seeded_start(&self, seed: u64) -> State {
+        self.dealer.game_of_round(seed).map_or_else(|| self.start(), |game| game.start())
+    }
+
+    /// A file has its position with the cards, so its game need not change with each deal.
+    fn rules_for_files(&self) -> Onitama {
+        self.dealer.undealt.clone()
     }
 
     fn add_verbs(verbs: &mut Verbs) {
@@ -81,7 +99,8 @@ impl Game for OnitamaGame {
 
     fn read_position(&self, text: &str) -> Result<State, ParseError> {
         let state = self.rules.parse_position(text)?;
-        self.tablebase.iter().try_for_each(|tablebase| saved::expect_cards(tablebase.game(), &state)).map(|()| state)
+        let expect_cards = |tablebase: &Arc<SavedTablebase>| saved::expect_cards(tablebase.game(), &self.rules, &state);
+        self.tablebase.iter().try_for_each(expect_cards).map(|()| state)
     }
 
     fn solver(&self, memory: usize) -> Result<Box<dyn Solve<Onitama>>> {

@@ -6,6 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use search_core::ParseError;
 use search_core_onitama::{CardSet, Material};
 use serde_json::json;
 
@@ -20,9 +21,9 @@ const VERSION: u32 = 1;
 
 /// A card set and its number.
 #[derive(Clone, Copy)]
-pub(super) struct Numbered {
+pub(crate) struct Numbered {
     number: usize,
-    pub(super) set: CardSet,
+    pub(crate) set: CardSet,
 }
 
 fn every_set() -> impl Iterator<Item = Numbered> {
@@ -30,11 +31,10 @@ fn every_set() -> impl Iterator<Item = Numbered> {
 }
 
 impl FromStr for Numbered {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let found = text.trim().parse().ok().and_then(|number| every_set().nth(number));
-        found.ok_or_else(|| format!("expected the number of a card set, from 0 to {}", every_set().count() - 1))
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        CardSet::parse_number(text).map(|(number, set)| Self { number, set })
     }
 }
 

@@ -17,7 +17,8 @@ use search_core::ParseError;
 use search_core::retrograde::Content;
 use search_core_onitama::{Endgames, Material, Onitama};
 
-use self::batch::{HEADER, Numbered, Results, Shard};
+pub(super) use self::batch::Numbered;
+use self::batch::{HEADER, Results, Shard};
 use self::job::{Job, KernelName};
 pub(super) use self::summary::Summary;
 use self::summary::content_name;
@@ -28,7 +29,7 @@ use arena::{Bytes, Error, Result, SignalGuard, Verb, files, note, parse_threads}
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("size").required(true).args(["men", "material", "merge"]))]
-#[command(group = ArgGroup::new("batch").args(["set", "shard"]).conflicts_with_all(["cards", "card", "deck"]))]
+#[command(group = ArgGroup::new("batch").args(["set", "shard"]).conflicts_with_all(["cards", "card", "deck", "deal"]))]
 pub(super) struct Tablebase {
     #[command(flatten)]
     cards: Cards,
@@ -59,9 +60,6 @@ pub(super) struct Tablebase {
     /// The code that solves rows. All give the same files
     #[arg(long, value_enum, default_value = "auto")]
     kernel: KernelName,
-    /// Take the cards of this set, from 0 to 2347
-    #[arg(long, value_name = "NUMBER")]
-    set: Option<Numbered>,
     /// Do every Nth card set from the Ith on, counting from 0; 0/1 is all of them
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -70,7 +68,7 @@ pub(super) struct Tablebase {
     #[arg(value_hint = ValueHint::DirPath, value_parser = files::folder_parser())]
     results: Option<PathBuf>,
     /// Print the results in this folder as one summary, and build nothing
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["batch", "cards", "out", "plan", "distance", "draws_only"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["batch", "cards", "deal", "out", "plan", "distance", "draws_only"])]
     merge: Option<PathBuf>,
     /// With --merge, accept that some sets have no result
     #[arg(long, conflicts_with_all = ["men", "material"])]
@@ -101,7 +99,7 @@ impl Verb for Tablebase {
             _ => Content::Outcomes,
         };
         let job = Job::new(content, self.kernel, self.threads.map(usize::from), self.memory)?;
-        let sets = self.shard.map_or_else(|| self.set.into_iter().collect(), Shard::sets);
+        let sets = self.shard.map_or_else(|| self.cards.set.into_iter().collect(), Shard::sets);
         if self.plan {
             let rules = sets.first().map_or_else(|| self.cards.default_game(), |first| game_of(*first))?;
             let folder = sets.first().map_or(self.out.clone(), |first| self.folder_of(*first));
@@ -120,7 +118,7 @@ impl Verb for Tablebase {
             });
         }
         let started = Instant::now();
-        let summary = match self.set {
+        let summary = match self.cards.set {
             Some(set) => self.solve_set(&job, set, material)?,
             None => {
                 let endgames = Endgames::new(&self.cards.default_game()?, material);
@@ -128,7 +126,7 @@ impl Verb for Tablebase {
             }
         };
         note(format_args!("{} in {:.2} s", summary.subject(), started.elapsed().as_secs_f64()));
-        match self.set {
+        match self.cards.set {
             Some(set) if self.format.json => set.print(&summary, true, out),
             _ => summary.print(self.format.json, out),
         }

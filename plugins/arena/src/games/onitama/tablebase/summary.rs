@@ -48,7 +48,7 @@ impl Summary {
         format!("{positions}\t{wins}\t{losses}\t{draws}\t{longest}")
     }
 
-    pub(super) fn json(&self) -> serde_json::Value {
+    pub(crate) fn json(&self) -> serde_json::Value {
         let [positions, wins, losses, draws] = self.counts;
         json!({
             "cards": self.cards.split(',').collect::<Vec<_>>(),
