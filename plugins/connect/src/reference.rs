@@ -1,5 +1,6 @@
 //! The plain model: stacks of stones and loops, written to be obviously right.
 
+use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
@@ -21,13 +22,29 @@ impl<S: Shape> From<&Connect<S>> for PlainConnect {
     }
 }
 
+const EMPTY: u8 = b'.';
+/// By player.
+const STONES: [u8; 2] = *b"XO";
+
 /// A position of the plain model.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     /// Column by column, each from the bottom.
-    stones: Vec<Option<Player>>,
+    cells: Box<[u8]>,
     next: Player,
     winner: Option<Player>,
+}
+
+/// The derived `clone_from` would allocate, for each move that a checker tries.
+impl Clone for Board {
+    fn clone(&self) -> Self {
+        Self { cells: self.cells.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.cells.clone_from(&source.cells);
+        (self.next, self.winner) = (source.next, source.winner);
+    }
 }
 
 impl PlainConnect {
@@ -36,23 +53,23 @@ impl PlainConnect {
         Self { size }
     }
 
-    fn stone(&self, state: &Board, column: i32, row: i32) -> Option<Player> {
+    fn cell(&self, state: &Board, column: i32, row: i32) -> u8 {
         let (width, height) = (self.size.width() as i32, self.size.height() as i32);
         let on_board = (0..width).contains(&column) && (0..height).contains(&row);
-        if on_board { state.stones[(column * height + row) as usize] } else { None }
+        if on_board { state.cells[(column * height + row) as usize] } else { EMPTY }
     }
 
     fn lowest_empty_row(&self, state: &Board, column: i32) -> Option<i32> {
-        (0..self.size.height() as i32).find(|&row| self.stone(state, column, row).is_none())
+        (0..self.size.height() as i32).find(|&row| self.cell(state, column, row) == EMPTY)
     }
 
     /// Puts a stone on top of a column that is not full, and records if it wins.
     fn drop_stone(&self, state: &mut Board, column: i32, who: Player) {
         let Some(row) = self.lowest_empty_row(state, column) else { return };
-        state.stones[(column * self.size.height() as i32 + row) as usize] = Some(who);
+        let stone = STONES[who.index()];
+        state.cells[(column * self.size.height() as i32 + row) as usize] = stone;
         state.next = state.next.opponent();
-        let beyond =
-            |dx, dy| (1..).take_while(|i| self.stone(state, column + i * dx, row + i * dy) == Some(who)).count();
+        let beyond = |dx, dy| (1..).take_while(|i| self.cell(state, column + i * dx, row + i * dy) == stone).count();
         let wins = |(dx, dy): (i32, i32)| 1 + beyond(dx, dy) + beyond(-dx, -dy) >= self.size.run() as usize;
         if [(1, 0), (0, 1), (1, 1), (1, -1)].into_iter().any(wins) {
             state.winner = Some(who);
@@ -66,11 +83,11 @@ impl Rules for PlainConnect {
     type List<T> = Vec<T>;
 
     fn start(&self) -> Board {
-        Board { stones: alloc::vec![None; self.size.area() as usize], next: Player::FIRST, winner: None }
+        Board { cells: alloc::vec![EMPTY; self.size.area() as usize].into(), next: Player::FIRST, winner: None }
     }
 
     fn turn(&self, state: &Board) -> Option<Player> {
-        (state.winner.is_none() && state.stones.contains(&None)).then_some(state.next)
+        (state.winner.is_none() && state.cells.contains(&EMPTY)).then_some(state.next)
     }
 
     fn each_move(&self, state: &Board, mut visit: impl FnMut(Move) -> ControlFlow<()>) -> ControlFlow<()> {
@@ -99,7 +116,7 @@ impl Rules for PlainConnect {
     }
 
     fn heap_bytes(&self, state: &Board) -> usize {
-        state.stones.capacity() * size_of::<Option<Player>>()
+        state.cells.len()
     }
 }
 
@@ -113,7 +130,7 @@ impl Notation for PlainConnect {
     }
 
     fn diagram(&self, state: &Board) -> String {
-        let cell = |column, row| self.stone(state, column, row).map_or('.', |who| ['X', 'O'][who.index()]);
+        let cell = |column, row| char::from(self.cell(state, column, row));
         let row = |row| (0..self.size.width() as i32).map(|column| cell(column, row)).collect::<String>();
         (0..self.size.height() as i32).rev().map(row).collect::<Vec<_>>().join("\n")
     }
