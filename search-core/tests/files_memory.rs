@@ -8,7 +8,9 @@ use std::alloc::System;
 use std::fmt::Debug;
 
 use cap::Cap;
-use search_core::proof::{Certificate, CheckError, Claim, Strategy, certify};
+use search_core::proof::{
+    Certificate, CheckError, Claim, Compression, Strategy, StreamReader, StreamStrategy, certify,
+};
 use search_core::retrograde::{Builder, Content, InMemory, Plain, Reachable, TableError, Tablebase, Tier};
 use search_core::solve::Solver;
 use search_core::{Budget, Player, Stop};
@@ -50,6 +52,18 @@ fn nothing_aborts_and_a_crafted_certificate_takes_only_its_own_size() {
     retry_with_more_memory(1, || certificate.to_bytes());
     retry_with_more_memory(1, || Certificate::from_bytes(&bytes));
     retry_with_more_memory(1, || certificate.check(&game, &root, usize::MAX, &budget));
+    let stream = certificate.to_stream(&game, &root, 1 << 20, &budget).unwrap();
+    retry_with_more_memory(1, || stream.to_bytes(Compression::None));
+    let claim = stream.strategies[0].claim();
+    let playable = StreamReader::new(stream.to_bytes(Compression::None).unwrap()).unwrap();
+    let playable = playable.playable(&game, 1 << 20, &budget).unwrap();
+    retry_with_more_memory(8, || {
+        let choose = |spot: &_| Ok::<_, CheckError>(playable[0].choose(&game, spot).unwrap());
+        StreamStrategy::record(&game, &root, claim, choose, 1 << 20, &budget)
+    });
+    for bytes in [&stream.to_bytes(Compression::None).unwrap()[..], include_bytes!("files/fixtures/stairs.v2.proof")] {
+        retry_with_more_memory(8, || StreamReader::new(bytes.iter().copied())?.check(&game, &root, 1 << 20, &budget));
+    }
     retry_with_more_memory(16, || {
         Reachable::new(Stairs(Vec::new()), &root, 1 << 20, &budget).map(|table| table.value(&root))
     });

@@ -44,7 +44,7 @@ pub enum CheckError {
     },
     /// Its bytes, which version 2 reads during the check, are damaged.
     #[error(transparent)]
-    Format(#[from] FormatError),
+    Format(FormatError),
 }
 
 /// The end of a line of move numbers, as part of a message.
@@ -66,6 +66,12 @@ impl fmt::Display for After<'_> {
 impl From<OutOfMemory> for CheckError {
     fn from(error: OutOfMemory) -> Self {
         Self::Stopped(error.into())
+    }
+}
+
+impl From<FormatError> for CheckError {
+    fn from(error: FormatError) -> Self {
+        if error == FormatError::OutOfMemory { OutOfMemory.into() } else { Self::Format(error) }
     }
 }
 

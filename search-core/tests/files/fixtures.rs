@@ -1,11 +1,13 @@
-//! Files that the first release wrote, and that every later one must open. They are never made anew.
+//! Files that a release wrote, and that every later one must open. They are never made anew.
 
-use search_core::proof::{Certificate, Claim};
+use search_core::proof::{
+    Certificate, CheckError, Claim, Compression, StreamCertificate, StreamReader, StreamStrategy,
+};
 use search_core::retrograde::{Content, InMemory, Manifest, Tablebase};
-use search_core::{Bounds, Budget, Outcome, Player, Rules, Value};
+use search_core::{Bounds, Budget, Notation, Outcome, Player, Rules, Value};
 
 use crate::checker::strategy;
-use crate::stairs::{Stairs, WAIT};
+use crate::stairs::{Spot, Stairs, WAIT};
 
 pub(crate) const CERTIFICATE: &[u8] = include_bytes!("fixtures/stairs.v1.proof");
 
@@ -51,6 +53,35 @@ fn the_certificate_of_version_1_holds_both_halves_of_a_draw() {
     assert_eq!(certificate.to_bytes().unwrap(), CERTIFICATE);
 }
 
+#[test]
+fn the_certificate_of_version_2_holds_a_draw_with_cycles_and_compressed_moves() {
+    let (game, root, budget) = (Stairs::new(), (799, Player::FIRST), Budget::unlimited());
+    let bytes = include_bytes!("fixtures/stairs.v2.proof");
+    let reader = StreamReader::new(*bytes).unwrap();
+    assert_eq!((reader.game(), reader.position()), (&game.identity(), "799"));
+    let (_, proven) = reader.check_as_named(&game, 1 << 16, &budget).unwrap();
+
+    let values = values(&game);
+    let record = |&claim: &Claim| {
+        let best = |spot: &Spot| game.moves(spot).into_iter().max_by_key(|&mv| value_of_move(&values, spot.0, mv));
+        StreamStrategy::record(&game, &root, claim, |spot| best(spot).ok_or(CheckError::NoClaim), 1 << 16, &budget)
+            .unwrap()
+    };
+    let again = StreamCertificate::new(proven.claims().iter().map(record).collect()).about(game.identity(), "799");
+    assert_eq!((proven.payoff(Player::FIRST), proven.positions()), (Some(0), again.positions()));
+    assert!(bytes.len() < again.to_bytes(Compression::None).unwrap().len());
+}
+
+/// The value of each step for its mover.
+fn values(game: &Stairs) -> Vec<Value> {
+    let mut values = Vec::new();
+    for token in 0..2000 {
+        let options = game.moves(&(token, Player::FIRST)).into_iter().map(|mv| value_of_move(&values, token, mv));
+        values.push(options.max().unwrap_or(Value::loss_in(0)));
+    }
+    values
+}
+
 /// The value of a move, given those of the lower steps. To wait is to hand over the same choice, which draws at best.
 fn value_of_move(values: &[Value], token: u32, mv: u32) -> Value {
     let (next, _) = Stairs(Vec::new()).after(&(token, Player::FIRST), mv);
@@ -59,11 +90,8 @@ fn value_of_move(values: &[Value], token: u32, mv: u32) -> Value {
 
 #[test]
 fn the_tablebases_of_version_1_hold_every_value_and_best_move() {
-    let (game, mut values) = (Stairs::new(), Vec::new());
-    for token in 0..2000 {
-        let options = game.moves(&(token, Player::FIRST)).into_iter().map(|mv| value_of_move(&values, token, mv));
-        values.push(options.max().unwrap_or(Value::loss_in(0)));
-    }
+    let game = Stairs::new();
+    let values = values(&game);
     let count =
         |outcome| values.iter().filter(|value| value.plies() != Some(0) && value.outcome() == outcome).count() as u64;
     let longest = values.iter().filter(|value| value.payoff() > 0).filter_map(|value| value.plies()).max();

@@ -7,6 +7,7 @@ mod fixtures;
 mod stairs;
 mod stream_bytes;
 mod stream_checker;
+mod stream_play;
 mod tablebase_bytes;
 #[path = "../toys/mod.rs"]
 mod toys;
