@@ -70,7 +70,7 @@ pub use {clap, serde_json};
 pub use adapters::{EngineAdapter, SolverAdapter};
 pub use agent::Agent;
 pub use app::Arena;
-pub use checking::{CertificateFile, CertificateKind, report_check};
+pub use checking::{CertificateFile, CertificateKind, OwnVerdict, report_check};
 pub use engine::{Engine, SearchInfo, Turn};
 pub use error::{Error, Result, exit_status, note};
 pub use game::{Game, MoveOf, Players, StateOf};

@@ -6,9 +6,9 @@ use std::path::Path;
 use std::rc::Rc;
 
 use search_core::proof::{Certificate, CheckError, Compression, PlayableStrategy, StreamReader, format_version};
-use search_core::{Budget, Identity, Notation};
+use search_core::{Budget, Identity, Notation, Player, Stop};
 
-use super::report::{refuse, report_mismatch, report_proven};
+use super::report::{refuse, report_mismatch, report_own, report_proven};
 use crate::files::{self, MAX_CERTIFICATE_SIZE};
 use crate::options::CheckLimits;
 use crate::proofs::MemoryLimit;
@@ -17,7 +17,7 @@ use crate::{Bytes, Error, ProgressMonitor, Result};
 const MAX_MAGIC_BYTES: usize = 16;
 
 type ReadSubject = fn(&[u8]) -> Result<(Identity, String)>;
-type Check = fn(&[u8], &str, Bytes, bool, &mut dyn Write) -> Result;
+type Check = fn(&[u8], usize, &Budget<'_>) -> Result<OwnVerdict>;
 
 /// A kind of certificate that one game defines, and checks itself. It lists them in
 /// [`Game::CERTIFICATE_KINDS`](crate::Game::CERTIFICATE_KINDS).
@@ -31,8 +31,8 @@ pub struct CertificateKind {
 impl CertificateKind {
     /// The kind whose files begin with `magic`. Both functions are given the whole file.
     ///
-    /// `subject` returns the game and the text of the root that it names. `check` also gets the name for messages,
-    /// `--memory`, `--json` and the output, and does as [`report_check`](crate::report_check) does.
+    /// `subject` returns the game and the text of the root that it names. `check` also gets the bytes of `--memory`,
+    /// and a budget. Either returns an error only if the file is unreadable.
     ///
     /// # Panics
     /// Unless `magic` has 1 to 16 bytes.
@@ -40,6 +40,25 @@ impl CertificateKind {
         assert!(!magic.is_empty() && magic.len() <= MAX_MAGIC_BYTES, "a certificate's magic has 1 to 16 bytes");
         Self { magic, subject, check }
     }
+}
+
+/// What the check of a [`CertificateKind`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OwnVerdict {
+    /// The certificate is sound.
+    Won {
+        /// Who can force a win.
+        winner: Player,
+        /// How many facts were checked.
+        facts: usize,
+        /// What the check trusts beyond the rules, for the user to read.
+        trusts: &'static str,
+    },
+    /// It is unsound, for this reason.
+    Unsound(String),
+    /// A limit was reached, which says nothing about it.
+    Stopped(Stop),
 }
 
 /// A saved certificate, not yet checked. One of version 2 is read only as far as the game and the root that it names.
@@ -168,13 +187,13 @@ impl CertificateFile {
             Body::Graph(certificate) => certificate.check_as_named(rules, memory.as_usize(), &budget),
             Body::Stream(reader) => reader.check_as_named(rules, memory.as_usize(), &budget),
             Body::Own(check, bytes) => {
-                // It takes no budget, so Ctrl-C must end the program.
-                drop(monitor);
                 let (name, wanted) = (&origin.name, rules.identity());
-                return match game == wanted {
-                    true => check(&bytes, name, memory, json, out),
-                    false => report_mismatch("game", &format!("it is about {game}, not {wanted}"), name, json, out),
-                };
+                if game != wanted {
+                    return report_mismatch("game", &format!("it is about {game}, not {wanted}"), name, json, out);
+                }
+                let verdict = check(&bytes, memory.as_usize(), &budget).map_err(|error| error.within(name));
+                monitor.finish()?;
+                return report_own(rules, &position, verdict?, name, memory, json, out);
             }
         };
         monitor.finish()?;

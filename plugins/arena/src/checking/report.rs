@@ -6,6 +6,7 @@ use search_core::proof::{Certificate, Certified, CheckError, Claim};
 use search_core::{Budget, Identity, Notation, Outcome, Player};
 use serde_json::json;
 
+use super::OwnVerdict;
 use crate::files::IgnoreClosedPipe;
 use crate::proofs::MemoryLimit;
 use crate::{Bytes, Error, Result};
@@ -65,6 +66,35 @@ pub(super) fn report_proven<R: Notation>(
     )
 }
 
+/// Writes the `verdict` on a certificate of a game's own kind.
+pub(super) fn report_own<R: Notation>(
+    rules: &R,
+    position: &str,
+    verdict: OwnVerdict,
+    name: &str,
+    memory: Bytes,
+    json: bool,
+    out: &mut dyn Write,
+) -> Result {
+    let (winner, checked) = match verdict {
+        OwnVerdict::Won { winner, facts, trusts } => (winner, Checked::Facts { facts, trusts }),
+        OwnVerdict::Unsound(reason) => return report_unsound(&reason, name, json, out),
+        OwnVerdict::Stopped(stop) => return refuse(&CheckError::Stopped(stop), name, memory, json, out),
+    };
+    let mover = rules.side_to_move(&rules.parse_position(position).map_err(|error| Error::at(name, error))?);
+    let (outcome, payoff) = if winner == mover { (Outcome::Win, 1) } else { (Outcome::Loss, -1) };
+    let summary = Summary {
+        checked,
+        mover: rules.player_name(mover),
+        outcome: Some(outcome),
+        payoff: (rules.max_payoff() == 1).then_some(payoff),
+        is_scored: false,
+        claims: vec![(rules.player_name(winner), 1)],
+        claims_if_visible: Vec::new(),
+    };
+    summary.write(&rules.identity(), position, json, &mut IgnoreClosedPipe(out))
+}
+
 pub(super) fn refuse(error: &CheckError, name: &str, memory: Bytes, json: bool, out: &mut dyn Write) -> Result {
     match error {
         CheckError::Root(_) | CheckError::Format(_) => return Err(Error::at(name, error)),
@@ -74,10 +104,14 @@ pub(super) fn refuse(error: &CheckError, name: &str, memory: Bytes, json: bool, 
         CheckError::OtherGame { .. } => return report_mismatch("game", &error.to_string(), name, json, out),
         _ => {}
     }
+    report_unsound(&error.to_string(), name, json, out)
+}
+
+fn report_unsound(reason: &str, name: &str, json: bool, out: &mut dyn Write) -> Result {
     if json {
-        writeln!(IgnoreClosedPipe(out), "{}", json!({ "sound": false, "reason": error.to_string() }))?;
+        writeln!(IgnoreClosedPipe(out), "{}", json!({ "sound": false, "reason": reason }))?;
     }
-    Err(Error::False(format!("{name} is unsound: {error}")))
+    Err(Error::False(format!("{name} is unsound: {reason}")))
 }
 
 /// Refuses a certificate about another `subject` than the one asked about. It may well be sound for its own.
@@ -88,9 +122,14 @@ pub(crate) fn report_mismatch(subject: &str, reason: &str, name: &str, json: boo
     Err(Error::False(format!("{name} was not checked: {reason}")))
 }
 
+enum Checked {
+    Positions(usize),
+    Facts { facts: usize, trusts: &'static str },
+}
+
 /// What a certificate proves, with the game's names for the players.
 struct Summary {
-    positions: usize,
+    checked: Checked,
     mover: String,
     outcome: Option<Outcome>,
     payoff: Option<i32>,
@@ -111,7 +150,7 @@ impl Summary {
     ) -> Self {
         let named = |claims: &[Claim]| claims.iter().map(|claim| (player_name(claim.player), claim.at_least)).collect();
         Self {
-            positions: proven.positions(),
+            checked: Checked::Positions(proven.positions()),
             mover: player_name(mover),
             outcome: proven.outcome(mover).filter(|_| has_two_players),
             payoff: proven.payoff(mover).filter(|_| has_two_players),
@@ -122,7 +161,7 @@ impl Summary {
     }
 
     fn write(self, game: &Identity, position: &str, json: bool, out: &mut dyn Write) -> Result {
-        let Self { positions, mover, outcome, payoff, is_scored, claims, claims_if_visible } = self;
+        let Self { checked, mover, outcome, payoff, is_scored, claims, claims_if_visible } = self;
         if json {
             let object = |(player, at_least): &(String, i32)| json!({ "player": player, "at_least": at_least });
             let mut report = json!({
@@ -133,8 +172,12 @@ impl Summary {
                 "outcome": outcome.map(|outcome| outcome.to_string()),
                 "payoff": payoff,
                 "claims": claims.iter().map(object).collect::<Vec<_>>(),
-                "positions": positions,
+                "positions": null,
             });
+            match checked {
+                Checked::Positions(positions) => report["positions"] = positions.into(),
+                Checked::Facts { facts, trusts } => (report["facts"], report["trusts"]) = (facts.into(), trusts.into()),
+            }
             if !claims_if_visible.is_empty() {
                 report["claims_if_visible"] = claims_if_visible.iter().map(object).collect();
             }
@@ -162,6 +205,9 @@ impl Summary {
             let margin = margin.unwrap_or_default();
             writeln!(out, "certified: a {outcome}{margin} for {mover}, the side to move")?;
         }
-        Ok(writeln!(out, "{positions} positions checked")?)
+        Ok(match checked {
+            Checked::Positions(positions) => writeln!(out, "{positions} positions checked"),
+            Checked::Facts { facts, trusts } => writeln!(out, "{facts} facts checked, trusting {trusts}"),
+        }?)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use arena::{Arena, Bytes, CertificateKind, Error, Game, Result};
+use arena::{Arena, CertificateKind, Error, Game, Result};
 use search_core::proof::{Certificate, Claim, Compression, StreamCertificate};
 use search_core::{Budget, Identity, Notation, Player, Solver, certify};
 use search_core_connect::{AnyConnect, Size};
@@ -109,8 +109,11 @@ fn subject(bytes: &[u8]) -> Result<(Identity, String)> {
     }
 }
 
-fn check(bytes: &[u8], _: &str, memory: Bytes, json: bool, out: &mut dyn Write) -> Result {
-    Ok(write!(out, "{} bytes in {memory}, {json}", bytes.len())?)
+fn check(_: &[u8], memory: usize, budget: &search_core::Budget<'_>) -> Result<arena::OwnVerdict> {
+    Ok(match budget.start().tick() {
+        Ok(()) => arena::OwnVerdict::Won { winner: search_core::Player::FIRST, facts: memory, trusts: "luck" },
+        Err(stop) => arena::OwnVerdict::Stopped(stop),
+    })
 }
 
 impl Game for WithOwnKind {
@@ -143,7 +146,9 @@ fn a_game_checks_its_own_kind_of_certificate() {
         Arena::new("own").game::<WithOwnKind>().run_with([&["check", &path], options].concat(), &mut out)?;
         Ok::<_, Error>(String::from_utf8(out).unwrap())
     };
-    assert_eq!(run(b"OWN here", &["--memory", "9", "--json", "-p", "1"]).unwrap(), "8 bytes in 9 B, true");
+    let report = run(b"OWN here", &["--memory", "9", "-p", "1"]).unwrap();
+    assert!(report.ends_with("a loss for O, the side to move\n9 facts checked, trusting luck\n"), "{report}");
+    assert!(matches!(run(b"OWN here", &["--time", "0s"]), Err(Error::Input(_))));
     assert!(matches!(run(b"OWN here", &["-p", "2"]), Err(Error::False(_))));
     assert!(matches!(run(b"OWN elsewhere", &[]), Err(Error::False(_))));
     assert!(matches!(run(b"OWN", &[]), Err(Error::Input(message)) if message.ends_with(": no subject")));
