@@ -12,7 +12,7 @@ use search_core_hex::{Hex, reference::PlainHex};
 use search_core_onitama::{Onitama, reference::PlainOnitama};
 
 /// The kinds of certificate that single games define.
-const KINDS: &[CertificateKind] = &[];
+const KINDS: &[CertificateKind] = &[crate::hex::CONNECTIONS];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {

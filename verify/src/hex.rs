@@ -2,26 +2,48 @@
 
 use std::path::PathBuf;
 
-use arena::{Bytes, Error, ProgressMonitor, Result};
+use arena::{Bytes, CertificateKind, Error, OwnVerdict, ProgressMonitor, Result, files};
 use search_core::solve::{Aim, Solve};
-use search_core::{Budget, Outcome, Rules, Stop};
+use search_core::{Budget, Notation, Outcome, Rules, Stop};
 use search_core_hex::reference::PlainHex;
-use search_core_hex::{Cell, Hex, Move, Size};
+use search_core_hex::{Cell, Colour, ConnectionProof, Hex, Move, ProofError, Size};
 use serde_json::json;
 
 use crate::certify::{Answer, save};
 use crate::report::{Evidence, Report};
 
-/// A strategy must answer every reply, however weak, and on 5x5 that takes too many positions.
-const MAX_CERTIFIED: u8 = 4;
+/// A strategy must answer every reply, however weak, and on 5x5 that takes too many positions. Larger boards get
+/// virtual connections, which trust more.
+const MAX_STRATEGY_SIDE: u8 = 4;
 const DEFAULT_MAX_SIDE: u8 = 6;
+/// What a proof may take while it is built, however small the solver's transposition table is.
+const MIN_PROOF_MEMORY: usize = 2 << 30;
+
+pub(crate) const CONNECTIONS: CertificateKind = CertificateKind::new(
+    ConnectionProof::MAGIC,
+    |bytes| read(bytes).map(|proof| (proof.rules().identity(), proof.position().into())),
+    |bytes, memory, budget| {
+        let proof = read(bytes)?;
+        Ok(match proof.check(memory, budget) {
+            Ok(winner) => {
+                OwnVerdict::Won { winner: winner.player(), facts: proof.facts(), trusts: ConnectionProof::TRUSTS }
+            }
+            Err(ProofError::Stopped(stop)) => OwnVerdict::Stopped(stop),
+            Err(unsound) => OwnVerdict::Unsound(unsound.to_string()),
+        })
+    },
+);
+
+fn read(bytes: &[u8]) -> Result<ConnectionProof> {
+    ConnectionProof::from_bytes(bytes).map_err(Error::input)
+}
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// Prove only the board of this side; 7 takes minutes [default: 1 to 6]
     #[arg(long, short, value_parser = clap::value_parser!(u8).range(1..=8))]
     size: Option<u8>,
-    /// Save a certificate for each first move of the certified boards in this folder
+    /// Save a certificate for each first move in this folder
     #[arg(long, value_name = "DIR")]
     certificates: Option<PathBuf>,
     /// Memory for the solver's transposition table
@@ -32,11 +54,7 @@ pub(crate) struct Options {
 impl Options {
     pub(crate) fn prove(self, report: &mut Report<'_>) -> Result {
         if let Some(folder) = &self.certificates {
-            if self.size.is_some_and(|side| side > MAX_CERTIFIED) {
-                let cause = format!("only boards up to --size {MAX_CERTIFIED} are certified");
-                return Err(Error::at("--certificates", cause));
-            }
-            arena::files::create_folder(folder)?;
+            files::create_folder(folder)?;
         }
         report.remark("Black's winning first moves, without the swap rule. Every other first move loses.")?;
         let mut boards = Vec::new();
@@ -46,32 +64,66 @@ impl Options {
             monitor.finish()?;
             let (winning, evidence) = solved?;
             let text = format!("{side}x{side} ({evidence}): {}", winning.join(" "));
-            report.board(text, evidence, json!({ "size": side, "winning": winning }))?;
+            let mut fields = json!({ "size": side, "winning": winning });
+            if let Some(facts) = evidence.facts {
+                (fields["facts"], fields["trusts"]) = (facts.into(), ConnectionProof::TRUSTS.into());
+            }
+            report.board(text, evidence, fields)?;
             boards.push(evidence);
         }
-        report.legend(&boards)
+        report.legend(&boards)?;
+        if boards.iter().any(|board| board.facts.is_some()) {
+            report.remark(format_args!(
+                "certified by virtual connections: each was derived from earlier ones and checked, trusting {}",
+                ConnectionProof::TRUSTS
+            ))?;
+        }
+        Ok(())
     }
 
     fn winning_moves(&self, side: u8, budget: &Budget<'_>) -> Result<(Vec<String>, Evidence)> {
         let size = Size::square(side.into()).map_err(Error::input)?;
         let (rules, model) = (Hex::<u64>::fitting(size).map_err(Error::input)?, PlainHex::from(&Hex::new(size)));
         let mut solver = rules.solver(self.memory.as_usize())?;
-        let (mut winning, mut evidence) = (Vec::new(), Evidence::default());
-        for cell in (0..side).flat_map(|column| (0..side).map(move |row| Cell::new(column.into(), row.into()))) {
+        let (mut winning, mut evidence, mut to_rotate) = (Vec::new(), Evidence::default(), Vec::new());
+        let cells = (0..side).flat_map(|column| (0..side).map(move |row| Cell::new(column.into(), row.into())));
+        for (index, cell) in cells.enumerate() {
             let (place, position) = (&format!("{size} after {cell}"), &cell.to_string());
-            let solution = solver.solve_move(&rules.start(), Move::Place(cell), Aim::Outcome, budget);
-            let outcome =
-                solution.outcome().ok_or_else(|| Error::at(place, solution.stopped.unwrap_or(Stop::Depth)))?;
-            evidence.nodes += solution.nodes;
-            winning.extend((outcome == Outcome::Win).then(|| position.clone()));
-            if side > MAX_CERTIFIED {
-                continue;
-            }
-            let certificate = Answer { place, position, outcome }.certify(&mut solver, &model, self.memory, budget)?;
-            *evidence.positions.get_or_insert(0) += certificate.positions();
-            if let Some(folder) = &self.certificates {
-                save(&certificate, &folder.join(format!("hex-{size}-{cell}.proof")))?;
-            }
+            let path = self.certificates.as_ref().map(|folder| folder.join(format!("hex-{size}-{cell}.proof")));
+            let mut solve = || {
+                let solution = solver.solve_move(&rules.start(), Move::Place(cell), Aim::Outcome, budget);
+                evidence.nodes += solution.nodes;
+                solution.outcome().ok_or_else(|| Error::at(place, solution.stopped.unwrap_or(Stop::Depth)))
+            };
+            let wins = if side <= MAX_STRATEGY_SIDE {
+                let outcome = solve()?;
+                let certificate =
+                    Answer { place, position, outcome }.certify(&mut solver, &model, self.memory, budget)?;
+                *evidence.positions.get_or_insert(0) += certificate.positions();
+                path.map_or(Ok(()), |path| save(&certificate, &path))?;
+                outcome == Outcome::Win
+            } else {
+                let explain = |error| match error {
+                    ProofError::Stopped(stop) => Error::at(place, stop),
+                    flaw => Error::False(format!("{place}: unsound: {flaw}")),
+                };
+                // The second half of the openings are the first half rotated, in reverse order.
+                let opposite = to_rotate.pop_if(|_: &mut ConnectionProof| 2 * index >= size.area());
+                let proof = match opposite {
+                    Some(opposite) => opposite.rotated(position),
+                    None => {
+                        solve()?;
+                        rules.certify(&mut solver, position, self.memory.as_usize().max(MIN_PROOF_MEMORY), budget)
+                    }
+                };
+                let proof = proof.map_err(explain)?;
+                let winner = proof.check(usize::MAX, budget).map_err(explain)?;
+                *evidence.facts.get_or_insert(0) += proof.facts();
+                path.map_or(Ok(()), |path| files::write(&path, proof.as_bytes()))?;
+                to_rotate.extend((index < size.area() / 2).then_some(proof));
+                winner == Colour::Black
+            };
+            winning.extend(wins.then(|| position.clone()));
         }
         Ok((winning, evidence))
     }

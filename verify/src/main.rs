@@ -19,7 +19,8 @@ use crate::report::Report;
 
 const CLOSING_HELP: &str = "\
 Each statement says how it was established:
-  certified   a strategy was written out, and checked against a plain model of the rules
+  certified   a strategy was written out, and checked against a plain model of the rules;
+              or, in Hex from 5x5, virtual connections were, against five rules of inference
   exhaustive  every case was compared with a plain model
   sampled     seeded random cases were compared with a plain model
   searched    the solver says so
@@ -53,7 +54,7 @@ enum Claim {
     /// Halite: the metric, the planner and the rules are right on every small case
     #[command(after_help = "Example: verify halite --horizon 4 --maps 10")]
     Halite(halite::Options),
-    /// Hex: the winning first moves on boards up to 6x6, certified up to 4x4
+    /// Hex: the winning first moves on boards up to 6x6, certified
     #[command(after_help = "Example: verify hex --size 4 --certificates proofs")]
     Hex(hex::Options),
     /// Onitama: every entry of a 4-men DTM tablebase follows from one step of the plain rules

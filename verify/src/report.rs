@@ -32,13 +32,16 @@ pub(crate) struct Evidence {
     pub(crate) nodes: u64,
     /// The positions of the certificates that were checked, if there were any.
     pub(crate) positions: Option<usize>,
+    /// The same for certificates of virtual connections.
+    pub(crate) facts: Option<usize>,
 }
 
 impl Display for Evidence {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.positions {
-            Some(positions) => write!(f, "certified, {positions} positions checked"),
-            None => write!(f, "searched only, {} nodes", self.nodes),
+        match (self.positions, self.facts) {
+            (Some(positions), _) => write!(f, "certified, {positions} positions checked"),
+            (None, Some(facts)) => write!(f, "certified by virtual connections, {facts} facts checked"),
+            (None, None) => write!(f, "searched only, {} nodes", self.nodes),
         }
     }
 }
@@ -73,7 +76,11 @@ impl<'a> Report<'a> {
     /// A solved board, as `text` or as the JSON object `fields`.
     pub(crate) fn board(&mut self, text: impl Display, evidence: Evidence, mut fields: Value) -> Result {
         (fields["nodes"], fields["positions"]) = (evidence.nodes.into(), evidence.positions.into());
-        self.line(text, if evidence.positions.is_some() { How::Certified } else { How::Searched }, fields)
+        self.line(
+            text,
+            if evidence.positions.or(evidence.facts).is_some() { How::Certified } else { How::Searched },
+            fields,
+        )
     }
 
     /// Explains the words of the boards above, whose `evidence` this is.
@@ -84,7 +91,7 @@ impl<'a> Report<'a> {
                 "certified: a strategy was written out and checked, move by move, against a plain model of the rules",
             )?;
         }
-        if evidence.iter().any(|board| board.positions.is_none()) {
+        if evidence.iter().any(|board| board.positions.or(board.facts).is_none()) {
             self.remark("searched only: the word of the solver and its knowledge of the game, with no certificate")?;
         }
         Ok(())

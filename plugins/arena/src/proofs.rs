@@ -45,7 +45,7 @@ impl MemoryLimit {
             .map_err(|error| self.explain_failure(error, &|who| solver.rules().player_name(who)))
     }
 
-    fn explain_failure(self, error: CertifyError, player_name: &dyn Fn(Player) -> String) -> Error {
+    pub(crate) fn explain_failure(self, error: CertifyError, player_name: &dyn Fn(Player) -> String) -> Error {
         let error = match error {
             // The error does not say whose memory ran out.
             CertifyError::Stopped(Stop::Memory) if self.option != "--memory" => {

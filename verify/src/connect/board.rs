@@ -62,7 +62,11 @@ impl Task for Search<'_> {
         let answer = Answer { place: &size.to_string(), position: "-", outcome };
         let certificate =
             certified.then(|| answer.certify(&mut solver, &PlainConnect::new(size), memory, &budget)).transpose()?;
-        let evidence = Evidence { nodes: solution.nodes, positions: certificate.as_ref().map(Certificate::positions) };
+        let evidence = Evidence {
+            nodes: solution.nodes,
+            positions: certificate.as_ref().map(Certificate::positions),
+            facts: None,
+        };
         Ok((SolvedBoard { size, outcome, evidence, line }, certificate))
     }
 }

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use search_core::alphabeta::Indifferent;
 use search_core::perft::perft;
+use search_core::proof::CertifyError;
 use search_core::solve::{Solve, Solver};
-use search_core::{Bounds, Notation, ParseError, Rules};
+use search_core::{Bounds, Budget, Notation, ParseError, Rules};
 
 pub use self::players::Players;
 use crate::record::{self, SavedGame};
@@ -116,6 +117,19 @@ pub trait Game: Sized + Sync + 'static {
     /// If the memory cannot be allocated.
     fn solver(&self, memory: usize) -> Result<Box<dyn Solve<Self::Rules>>> {
         Ok(Box::new(Solver::new(self.rules().clone(), memory)?.with_threads(NonZeroUsize::MIN)?))
+    }
+
+    /// For `solve --certificate`: the bytes of a certificate of one of the game's [own kinds](Self::CERTIFICATE_KINDS),
+    /// built in `memory` bytes, or none where a strategy should be written. `solver` has just solved `position`. The
+    /// verb checks the certificate before it saves it.
+    fn own_certificate(
+        &self,
+        _solver: &mut dyn Solve<Self::Rules>,
+        _position: &str,
+        _memory: usize,
+        _budget: &Budget<'_>,
+    ) -> Option<Result<Vec<u8>, CertifyError>> {
+        None
     }
 
     /// The player `mcts`. A game with a [`Guide`](search_core::mcts::Guide) returns [`MctsEngine::guided`].

@@ -267,3 +267,34 @@ fn a_faulty_outside_engine_is_reported() {
     arena("match hex gtp random").refusal("needs the program");
     arena("match hex gtp:command=/no/such/program random").refusal("cannot run");
 }
+
+#[test]
+fn a_position_too_large_for_a_strategy_is_certified_by_virtual_connections() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("proof");
+    let file = path.display();
+    for (game, outcome, winner) in
+        [("-s 6 -p a1", "win", "White"), ("-s 6x5 -p c3", "loss", "Black"), ("-s 5 --swap -p c3,swap", "loss", "White")]
+    {
+        let answer = arena(&format!("solve hex {game} --certificate {file}")).success();
+        assert_eq!(answer, arena(&format!("solve hex {game}")).success());
+        let report = arena(&format!("check hex {file} {game} --json")).json();
+        assert_eq!((&report["outcome"], &report["claims"][0]["player"]), (&json!(outcome), &json!(winner)));
+        assert!(report["facts"].is_u64() && report["trusts"].as_str().unwrap().contains("never hurts"), "{report}");
+    }
+    for other in ["-s 6", "-p a1"] {
+        assert_eq!(arena(&format!("check hex {file} {other}")).status, 1);
+    }
+    let bytes = std::fs::read(&path).unwrap();
+    arena_with_input("check hex -", &bytes[..bytes.len() - 9]).refusal("is cut short");
+    arena_with_input("check hex -", &[&bytes[..], b"x"].concat()).refusal("left over");
+    arena(&format!("check hex {file} --memory 10")).refusal("--memory");
+
+    let forged = search_core_hex::ConnectionProof::from_bytes(&bytes).unwrap().rotated("c3 a1").unwrap();
+    assert_eq!(arena_with_input("check hex -", forged.as_bytes()).status, 1);
+    assert_eq!(arena(&format!("solve hex -s 6 --certificate {file} --certificate-memory 1000")).status, 2);
+    assert_eq!(std::fs::read(&path).unwrap(), bytes);
+
+    arena(&format!("solve hex -s 4 --certificate {file}")).success();
+    assert!(arena(&format!("check hex {file}")).success().ends_with("positions checked\n"));
+}

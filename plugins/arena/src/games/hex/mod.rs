@@ -2,6 +2,7 @@
 
 mod export;
 mod gtp;
+mod proofs;
 mod saving;
 mod sgf;
 mod svg;
@@ -10,14 +11,15 @@ use std::path::{Path, PathBuf};
 
 use search_core::bitboard::Bitboard;
 use search_core::perft::perft;
+use search_core::proof::CertifyError;
 use search_core::solve::Solve;
-use search_core::{Notation, ParseError, Rules};
+use search_core::{Budget, Notation, ParseError, Rules};
 use search_core_hex::{AnyBits, Cell, Colour, Dialect, Event, Hex, Move, Record, Size, State};
 use serde_json::json;
 
 use self::sgf::read_sgf;
 use super::with_hint;
-use arena::{Engine, Error, Game, MctsEngine, Players, Result, Settings, SolverAdapter, Verbs};
+use arena::{CertificateKind, Engine, Error, Game, MctsEngine, Players, Result, Settings, SolverAdapter, Verbs};
 
 pub(super) struct HexGame {
     rules: Hex,
@@ -76,6 +78,8 @@ impl clap::Args for Link {
 impl Game for HexGame {
     type Rules = Hex;
     type Options = Options;
+
+    const CERTIFICATE_KINDS: &'static [CertificateKind] = &[proofs::CONNECTIONS];
 
     fn name() -> String {
         "hex".into()
@@ -141,6 +145,16 @@ impl Game for HexGame {
 
     fn solver(&self, memory: usize) -> Result<Box<dyn Solve<Hex>>> {
         solver(&self.rules, memory)
+    }
+
+    fn own_certificate(
+        &self,
+        solver: &mut dyn Solve<Hex>,
+        position: &str,
+        memory: usize,
+        budget: &Budget<'_>,
+    ) -> Option<Result<Vec<u8>, CertifyError>> {
+        proofs::certify(&self.rules, solver, position, memory, budget)
     }
 
     fn mcts(&self, settings: &mut Settings) -> Result<Box<dyn Engine<Hex>>> {

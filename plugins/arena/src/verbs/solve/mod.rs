@@ -209,6 +209,13 @@ impl Run<'_> {
             ));
         };
         let monitor = ProgressMonitor::new("certifying");
+        if let Some((bytes, checked)) =
+            self.problem.own_certificate(&text, limit, &self.limits.apply(monitor.budget()))?
+        {
+            monitor.finish()?;
+            return save_certificate(path, bytes)
+                .map(|()| note(format_args!("certified: {checked}; written to {}", path.display())));
+        }
         let made = self.problem.certify(&text, limit, &self.limits.apply(monitor.budget()));
         self.problem.check_solver()?;
         let certificate = made?;
@@ -222,10 +229,7 @@ impl Run<'_> {
             return Err(Error::False("the solver's proof needs sight of what is hidden".into()));
         }
         let bytes = certificate.to_bytes().map_err(|error| Error::at("no certificate", error))?;
-        files::write(path, bytes).map_err(|error| match error {
-            Error::ClosedPipe => Error::at(path.display(), "it was closed before the certificate was written"),
-            other => other,
-        })?;
+        save_certificate(path, bytes)?;
         note(format_args!(
             "certified: {} positions, checked and written to {}",
             certificate.positions(),
@@ -233,4 +237,11 @@ impl Run<'_> {
         ));
         Ok(())
     }
+}
+
+fn save_certificate(path: &Path, bytes: Vec<u8>) -> Result {
+    files::write(path, bytes).map_err(|error| match error {
+        Error::ClosedPipe => Error::at(path.display(), "it was closed before the certificate was written"),
+        other => other,
+    })
 }

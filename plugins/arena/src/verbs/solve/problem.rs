@@ -5,9 +5,10 @@ use search_core::solve::Solve;
 use search_core::{Budget, Notation, ParseError, Rules};
 
 use super::answer::{Answer, Query};
+use crate::options::CheckLimits;
 use crate::positions::PositionSyntax;
 use crate::proofs::MemoryLimit;
-use crate::{Game, Result, StateOf};
+use crate::{CertificateFile, Game, Result, StateOf};
 
 pub(super) trait Problem {
     fn syntax(&self) -> &dyn PositionSyntax;
@@ -22,6 +23,13 @@ pub(super) trait Problem {
 
     /// `given`, or else the game's own text, if a certificate's reader would take it for the position.
     fn certificate_text(&self, given: Option<&str>) -> Option<String>;
+    /// A certificate of the game's own kind if it makes one, and a line on what was checked of it.
+    fn own_certificate(
+        &mut self,
+        text: &str,
+        limit: MemoryLimit,
+        budget: &Budget<'_>,
+    ) -> Result<Option<(Vec<u8>, String)>>;
     fn certify(&mut self, text: &str, limit: MemoryLimit, budget: &Budget<'_>) -> Result<Certificate>;
     fn check(&self, certificate: &Certificate, memory: usize, budget: &Budget<'_>) -> Result<Certified, CheckError>;
 }
@@ -69,6 +77,22 @@ impl<G: Game> Problem for GameProblem<'_, G> {
             Some(text) if reads_back(text) => Some(text.into()),
             _ => rules.position_text(&self.state).filter(|text| reads_back(text)),
         }
+    }
+
+    fn own_certificate(
+        &mut self,
+        text: &str,
+        limit: MemoryLimit,
+        budget: &Budget<'_>,
+    ) -> Result<Option<(Vec<u8>, String)>> {
+        let Some(made) = self.game.own_certificate(&mut *self.solver, text, limit.memory.as_usize(), budget) else {
+            return Ok(None);
+        };
+        let (rules, mut report) = (self.game.rules_for_files(), Vec::new());
+        let bytes = made.map_err(|error| limit.explain_failure(error, &|who| rules.player_name(who)))?;
+        let file = CertificateFile::from_bytes(bytes.clone(), "the solver's proof", G::CERTIFICATE_KINDS)?;
+        file.report_check(&rules, &CheckLimits { memory: limit.memory, ..CheckLimits::default() }, false, &mut report)?;
+        Ok(Some((bytes, String::from_utf8_lossy(&report).lines().last().unwrap_or_default().into())))
     }
 
     fn certify(&mut self, text: &str, limit: MemoryLimit, budget: &Budget<'_>) -> Result<Certificate> {
