@@ -1,6 +1,8 @@
 //! Making certificates. The tests of the checker and of the file format are in `files`.
 
-use search_core::proof::{Certificate, Certified, CertifyError, CheckError, Claim, Edge, Strategy, certify};
+use search_core::proof::{
+    Certificate, Certified, CertifyError, CheckError, Claim, Compression, Edge, Strategy, StreamReader, certify,
+};
 use search_core::solve::{Knowledge, Solver, Whole};
 use search_core::{Bounds, Budget, Player, Random, Rules, Stop, Value};
 
@@ -14,6 +16,13 @@ fn checked<R: Rules>(certificate: &Certificate, rules: &R, root: &R::State) -> R
     certificate.check(rules, root, 1 << 20, &Budget::unlimited())
 }
 
+/// What `certificate` proves once it has been saved in version 2.
+pub(crate) fn checked_as_stream<R: Rules>(certificate: &Certificate, rules: &R, root: &R::State) -> Certified {
+    let stream = certificate.to_stream(rules, root, 1 << 20, &Budget::unlimited()).unwrap();
+    let reader = StreamReader::new(stream.to_bytes(Compression::Deflate).unwrap()).unwrap();
+    reader.check(rules, root, 1 << 20, &Budget::unlimited()).unwrap()
+}
+
 #[test]
 fn every_position_gets_a_certificate_of_its_payoff() {
     for maze in Maze::samples(40) {
@@ -25,6 +34,7 @@ fn every_position_gets_a_certificate_of_its_payoff() {
             let mover = maze.rooms[room].mover;
             assert_eq!(proven.outcome(mover), Some(value.outcome()));
             assert_eq!(proven.payoff(mover), Some(value.payoff()));
+            assert_eq!(checked_as_stream(&certificate, &maze, &room).claims(), proven.claims());
         }
     }
 }

@@ -6,6 +6,8 @@ use search_core::proof::{Certificate, Certified, CertifyError, Claim, certify, h
 use search_core::solve::Solver;
 use search_core::{Budget, Laws, Outcome, Player, Random, Rules};
 
+use crate::certificates::checked_as_stream;
+
 const GUESSER: Player = Player::SECOND;
 
 /// The guesser picks a table, the first player lays a secret on it, and the guesser, who sees only the table, guesses.
@@ -40,7 +42,10 @@ impl Guessing {
     }
 
     fn check(&self, certificate: &Certificate, root: &[usize]) -> Certified {
-        certificate.check(self, &root.to_vec(), 1 << 20, &Budget::unlimited()).unwrap()
+        let proven = certificate.check(self, &root.to_vec(), 1 << 20, &Budget::unlimited()).unwrap();
+        let as_stream = checked_as_stream(certificate, self, &root.to_vec());
+        assert_eq!((as_stream.claims(), as_stream.claims_if_visible()), (proven.claims(), proven.claims_if_visible()));
+        proven
     }
 }
 

@@ -37,6 +37,17 @@ fn a_saved_certificate_that_needs_hidden_information_is_reported_for_what_it_pro
     assert!(report["outcome"].is_null() && report["payoff"].is_null() && report["positions"] == 20);
 }
 
+#[test]
+fn a_compressed_certificate_of_format_version_2_still_opens() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/connect-4x4.v2.proof");
+    let (status, output, errors) = verify(&["check", file]);
+    assert_eq!(status, 0, "{errors}");
+    assert!(output.ends_with("certified: a draw for X, the side to move\n1768 positions checked\n"), "{output}");
+
+    let (status, output, errors) = verify(&["check", file, "--nodes", "1000"]);
+    assert!(status == 2 && output.is_empty() && !errors.contains("sound"), "{errors}");
+}
+
 fn states(statements: &[Value], text: &str) -> bool {
     statements.iter().any(|line| line["statement"].as_str().unwrap().contains(text))
 }
