@@ -1,4 +1,4 @@
-//! Forged certificates about a game that the input also makes up, with cycles, extra turns and scores.
+//! Forged certificates of both versions, about a game that the input also makes up, with cycles, extra turns and scores.
 //!
 //! Whatever is accepted must be true. The checksum is usually recomputed after the edits, so that they reach the
 //! checker.
@@ -7,12 +7,16 @@
 
 use std::ops::ControlFlow;
 
-use search_core::proof::{Certificate, Claim, Edge, FormatError, Strategy};
+use search_core::proof::{
+    Certificate, Certified, CheckError, Claim, Compression, Edge, FormatError, Strategy, StreamCertificate,
+    StreamReader, StreamStrategy,
+};
 use search_core::{Budget, Identity, Notation, Outcome, Player, Rules};
 use search_core_fuzz::Input;
 use search_core_fuzz::errors::is_clear;
 
 const MOST_POSITIONS: usize = 24;
+const MEMORY: usize = 1 << 20;
 
 enum Node {
     /// The game is over, with this payoff for the first player.
@@ -71,6 +75,22 @@ impl GraphGame {
         }
         strategy
     }
+
+    /// The same in version 2, unless the writer finds it false.
+    fn record(&self, input: &mut Input<'_>) -> Option<StreamStrategy> {
+        let claim = Claim::new(Player::new(input.within(0..=2)), input.within(-2..=2));
+        let choose = |node: &usize| Ok::<_, CheckError>(input.one_of(&self.moves(node)));
+        let strategy = StreamStrategy::record(self, &0, claim, choose, MEMORY, &Budget::unlimited());
+        strategy.inspect_err(|error| is_clear(error)).ok()
+    }
+
+    fn assert_true(&self, proven: &Certified, root: usize) {
+        assert!(!proven.claims().is_empty());
+        assert!(proven.claims().iter().all(|&claim| self.is_true(claim, root)), "{proven:?} is false");
+        let payoff = (-2..=2).rfind(|&payoff| self.is_true(Claim::new(Player::FIRST, payoff), root)).unwrap();
+        assert!(proven.payoff(Player::FIRST).is_none_or(|proven| proven == payoff));
+        assert!(proven.outcome(Player::FIRST).is_none_or(|proven| proven == Outcome::of(payoff)));
+    }
 }
 
 impl Rules for GraphGame {
@@ -124,31 +144,67 @@ impl Notation for GraphGame {
     }
 }
 
-fn check(game: &GraphGame, file: &[u8]) {
-    let certificate = match Certificate::from_bytes(file) {
-        Ok(certificate) => certificate,
-        Err(FormatError::Damaged { offset, .. }) => return assert!(offset <= file.len(), "there is no byte {offset}"),
-        Err(error) => return is_clear(&error),
-    };
+fn check_graph(game: &GraphGame, file: &[u8]) -> Result<(usize, Certified), CheckError> {
+    let certificate = Certificate::from_bytes(file)?;
     assert_eq!(certificate.to_bytes().unwrap(), file);
-    match certificate.check_as_named(game, 1 << 20, &Budget::unlimited()) {
-        Ok((root, proven)) => {
-            assert!(!proven.claims().is_empty());
-            assert!(proven.claims().iter().all(|&claim| game.is_true(claim, root)), "{proven:?} is false");
-            let payoff = (-2..=2).rfind(|&payoff| game.is_true(Claim::new(Player::FIRST, payoff), root)).unwrap();
-            assert!(proven.payoff(Player::FIRST).is_none_or(|proven| proven == payoff));
-            assert!(proven.outcome(Player::FIRST).is_none_or(|proven| proven == Outcome::of(payoff)));
+    certificate.check_as_named(game, MEMORY, &Budget::unlimited())
+}
+
+fn check_stream(game: &GraphGame, file: &[u8]) -> Result<(usize, Certified), CheckError> {
+    StreamReader::new(file.iter().copied())?.check_as_named(game, MEMORY, &Budget::unlimited())
+}
+
+/// Whether either reader accepts the file.
+fn check(game: &GraphGame, file: &[u8]) -> bool {
+    let results = [check_graph(game, file), check_stream(game, file)];
+    for result in &results {
+        match result {
+            Ok((root, proven)) => game.assert_true(proven, *root),
+            Err(CheckError::Format(FormatError::Damaged { offset, .. })) => {
+                assert!(*offset <= file.len(), "there is no byte {offset}");
+            }
+            Err(error) => is_clear(error),
         }
-        Err(error) => is_clear(&error),
     }
+    results.iter().any(Result::is_ok)
+}
+
+/// Gives a `file` of version 2 with no strategy one whose claim, flags and moves are the input's.
+fn forge_stream(mut file: Vec<u8>, input: &mut Input<'_>) -> Vec<u8> {
+    file.truncate(file.len() - 5);
+    let (flags, length): (u8, u8) = (input.within(0..=3), input.within(0..=6));
+    let is_compressed = flags % 2 == 1;
+    // The header of DEFLATE's last block, with its bytes as they are. Edits make other kinds of block.
+    let mut moves = if is_compressed { vec![1, length, 0, !length, !0] } else { Vec::new() };
+    moves.extend((0..length).map(|_| input.within(0..=if is_compressed { u8::MAX } else { 3 })));
+    file.extend([1, input.within(0..=1)]);
+    file.extend(i32::to_le_bytes(input.within(-2..=2)));
+    file.extend([flags, moves.len() as u8]);
+    file.extend(moves);
+    file.extend(crc32fast::hash(&file).to_le_bytes());
+    file
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut input = Input::new(bytes);
     let game = GraphGame::new(&mut input);
-    let strategies = (0..input.within(1..=2)).map(|_| game.forge(&mut input)).collect();
-    let mut file = Certificate::new(strategies).about(game.identity(), "-").to_bytes().unwrap();
-    check(&game, &file);
+    let count = input.within(1..=2);
+    let mut file = if input.any::<bool>() {
+        let strategies = (0..count).map(|_| game.forge(&mut input)).collect();
+        let file = Certificate::new(strategies).about(game.identity(), "-").to_bytes().unwrap();
+        check(&game, &file);
+        file
+    } else {
+        let strategies = (0..count).filter_map(|_| game.record(&mut input)).collect();
+        let certificate = StreamCertificate::new(strategies).about(game.identity(), "-");
+        let mut file = certificate.to_bytes(Compression::None).unwrap();
+        assert_eq!(check(&game, &file), !certificate.strategies.is_empty());
+        if certificate.strategies.is_empty() {
+            file = forge_stream(file, &mut input);
+            check(&game, &file);
+        }
+        file
+    };
 
     let keeps_checksum = input.within(0..=7) == 7;
     file.truncate(file.len() - if keeps_checksum { 0 } else { 4 });
