@@ -2,24 +2,31 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::time::Duration;
 
 use super::allocation::{check_headroom, collected};
+use super::checkpoint::{self, Schedule};
 use super::dense::check;
+use super::folding::Folding;
 use super::format::{Counts, MANIFEST};
 use super::graph::{self, SolvedGraph};
+use super::kernel::Folds;
 use super::plan::{BuildPlanner, JobLayout, Task};
 use super::plane::Codec;
 use super::read::TierFile;
 use super::tier::dependencies;
-use super::tier_job::TierJob;
-use super::{BuildPlan, Content, Dense, Kernel, Manifest, Storage, TableError, Tier};
-use crate::{Budget, Cpu, Meter};
+use super::tier_job::{JobState, TierJob};
+use super::{BuildPlan, Content, Dense, Kernel, Manifest, Resumption, Status, Storage, TableError, Totals};
+use crate::{Budget, Clock, Cpu, Meter};
 
 /// Solves every position of a [`Dense`] game and writes the tablebase.
 ///
 /// The files are the same, byte for byte, whatever the kernel, the threads and the memory. Each tier's file appears
 /// when the tier is solved, and a build that finds some already there goes on from them. Work within an unfinished tier
-/// is lost.
+/// is kept only by [checkpoints](Self::with_checkpoints).
+///
+/// A new tablebase is [folded](Dense::folds) if the game and the kernel allow it. One that has been begun stays as it
+/// is.
 #[doc(alias = "tablebase generator", alias = "retrograde analysis")]
 #[derive(Debug)]
 pub struct Builder<'a, D, K> {
@@ -29,58 +36,15 @@ pub struct Builder<'a, D, K> {
     threads: usize,
     memory: u64,
     keeps_files: bool,
+    may_fold: bool,
+    checkpoints: Option<Schedule<'a>>,
     cpu: Cpu,
-}
-
-/// How far a build has come.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Status<'a> {
-    /// The tier being worked on.
-    pub tier: &'a Tier,
-    /// The files that are finished, those from an earlier run included.
-    pub finished: usize,
-    /// The files that an earlier run had finished.
-    pub resumed: usize,
-    /// The files in all.
-    pub files: usize,
-    /// An estimate of the part of this run's time that has passed, from 0 to 1.
-    pub fraction: f64,
-}
-
-/// The positions of a tablebase, counted by their value for the side to move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Totals {
-    /// All positions.
-    pub positions: u64,
-    /// Wins, those in one ply included.
-    pub wins: u64,
-    /// Losses.
-    pub losses: u64,
-    /// Draws.
-    pub draws: u64,
-    /// The plies of the longest win, if there is a win and distances were computed.
-    pub longest_win: Option<u32>,
-}
-
-impl Totals {
-    pub(super) fn of(counts: impl Iterator<Item = Counts>, content: Content) -> Self {
-        let mut totals = Self::default();
-        for tier in counts {
-            totals.positions = totals.positions.saturating_add(tier.positions);
-            totals.wins = totals.wins.saturating_add(tier.wins);
-            totals.losses = totals.losses.saturating_add(tier.partner_losses);
-            if content == Content::Distances && tier.wins > 0 {
-                totals.longest_win = totals.longest_win.max(Some(2 * tier.top_level + 1));
-            }
-        }
-        Self { draws: totals.positions.saturating_sub(totals.wins).saturating_sub(totals.losses), ..totals }
-    }
 }
 
 /// What is left to do, and what an earlier run has counted.
 struct RemainingWork {
+    manifest: Manifest,
+    folding: Folding,
     tasks: Vec<Task>,
     counts: Vec<Counts>,
 }
@@ -92,7 +56,17 @@ impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
     /// A build of outcomes on one thread, with no limit on memory.
     pub fn new(game: &'a D, kernel: &'a K) -> Self {
         let (content, cpu) = (Content::Outcomes, Cpu::detect());
-        Self { game, kernel, content, threads: 1, memory: u64::MAX, keeps_files: true, cpu }
+        Self {
+            game,
+            kernel,
+            content,
+            threads: 1,
+            memory: u64::MAX,
+            keeps_files: true,
+            may_fold: true,
+            checkpoints: None,
+            cpu,
+        }
     }
 
     /// Sets what the tablebase records.
@@ -148,6 +122,36 @@ impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
         Self { keeps_files: false, ..self }
     }
 
+    /// Solves and stores every row, even if the game [folds](Dense::folds).
+    #[must_use]
+    pub fn unfolded(self) -> Self {
+        Self { may_fold: false, ..self }
+    }
+
+    /// Saves the wins of the unfinished tier after each `interval` of work on it, and when the budget ends. A later
+    /// build goes on from them at the cost of one sweep, and gives the same files as one that was never stopped.
+    ///
+    /// A checkpoint takes about as much time and disk as the tier's file. It is removed when that has been written.
+    ///
+    /// ```
+    /// # use search_core::doctest::RaceToTenIndex;
+    /// use core::time::Duration;
+    /// use search_core::retrograde::{Builder, InMemory, Plain};
+    /// use search_core::{Budget, SystemClock};
+    ///
+    /// let (game, mut files) = (RaceToTenIndex::default(), InMemory::default());
+    /// let kernel = Plain::new(&game).sweeping();
+    /// let builder = Builder::new(&game, &kernel).with_checkpoints(Duration::from_secs(300), &SystemClock);
+    /// assert!(builder.build(&mut files, &Budget::unlimited().nodes(1)).is_err());
+    /// assert!(files.files().any(|(name, _)| name == "totals.checkpoint.outcomes"));
+    /// assert_eq!(builder.build(&mut files, &Budget::unlimited())?.wins, 8);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn with_checkpoints(self, interval: Duration, clock: &'a dyn Clock) -> Self {
+        Self { checkpoints: Some(Schedule { interval, clock }), ..self }
+    }
+
     /// Packs rows with the instructions of `cpu` instead of the best ones here.
     #[must_use]
     pub fn on_cpu(self, cpu: Cpu) -> Self {
@@ -172,10 +176,12 @@ impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
     /// If the job cannot fit in the memory allowed, the tiers are [unsuited](TableError::Unsuited), or the storage
     /// holds a different or a damaged tablebase.
     pub fn plan(&self, storage: &impl Storage) -> Result<BuildPlan, TableError> {
-        let tasks = self.remaining_work(storage, false)?.tasks;
-        let plan = self.lay_out(&tasks, self.codec(), self.memory)?.1;
+        let RemainingWork { tasks, folding, .. } = self.remaining_work(storage, false)?;
+        let plan = self.lay_out(&tasks, self.codec(&folding), self.memory)?.1;
         let graph_bytes = self.graph_bytes(&tasks).unwrap_or(0);
-        Ok(BuildPlan { memory: plan.memory.saturating_add(graph_bytes).min(self.memory), ..plan })
+        let checkpoint = |task: &Task| checkpoint::bytes(storage, self.wins_content(), &self.game.tiers()[task.tier()]);
+        let disk = plan.disk.saturating_sub(tasks.first().map_or(Ok(0), checkpoint)?);
+        Ok(BuildPlan { memory: plan.memory.saturating_add(graph_bytes).min(self.memory), disk, ..plan })
     }
 
     /// Builds or finishes the tablebase in `storage`.
@@ -201,7 +207,7 @@ impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
         self.build_watched(storage, budget, &mut |_| {})
     }
 
-    /// Like [`build`](Self::build), and tells `watch` of its progress after each batch of rows.
+    /// Like [`build`](Self::build), and tells `watch` of its progress after each batch of rows and each tier.
     ///
     /// ```
     /// # use search_core::doctest::RaceToTenIndex;
@@ -225,50 +231,72 @@ impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
         watch: &mut dyn FnMut(&Status<'_>),
     ) -> Result<Totals, TableError> {
         let mut meter = budget.start();
-        let RemainingWork { tasks, mut counts } = self.remaining_work(storage, true)?;
-        let (tiers, manifest) = (self.game.tiers(), Manifest::of(self.game, self.content));
+        let RemainingWork { manifest, folding, tasks, mut counts } = self.remaining_work(storage, true)?;
+        let (tiers, folding) = (self.game.tiers(), &folding);
         let files = tiers.len() * if self.content == Content::Draws { 2 } else { 1 };
         let resumed = files - tasks.len();
+        let status = |tier: usize, finished, fraction, resumption| Status {
+            tier: &tiers[tier],
+            finished,
+            resumed,
+            files,
+            fraction,
+            resumption,
+            solved: None,
+        };
         let distances = self.solve_graph(&tasks, &meter, &mut |tier, part| {
-            watch(&Status { tier: &tiers[tier], finished: resumed, resumed, files, fraction: GRAPH_SHARE * part });
+            watch(&status(tier, resumed, GRAPH_SHARE * part, Resumption::None));
         })?;
         let laid_out = distances.as_ref().and_then(|distances| {
-            let codec = Codec { game: distances, cpu: self.cpu };
+            let codec = Codec { game: distances, folding, cpu: self.cpu };
             let memory = if self.memory == u64::MAX { u64::MAX } else { self.memory - distances.bytes() };
             Some((codec, self.lay_out(&tasks, codec, memory).ok()?))
         });
         let (distances, (codec, (layouts, plan))) = match laid_out {
             Some(laid_out) => (distances.as_ref(), laid_out),
-            None => (None, (self.codec(), self.lay_out(&tasks, self.codec(), self.memory)?)),
+            None => (None, (self.codec(folding), self.lay_out(&tasks, self.codec(folding), self.memory)?)),
         };
         let before = if distances.is_some() { GRAPH_SHARE } else { 0.0 };
         if self.keeps_files && storage.open(MANIFEST)?.is_none() {
             storage.write(MANIFEST, &mut |append| manifest.write(append))?;
         }
+        // A build may have been killed between writing a tier's file and removing its checkpoint. A failure is no
+        // matter, since a finished tablebase may be read-only.
+        for tier in (0..tiers.len()).filter(|&tier| !tasks.contains(&Task::FindWins(tier))) {
+            let _ = storage.remove(&checkpoint::file_name(self.wins_content(), &tiers[tier])?);
+        }
         let mut work_done = 0.0;
         for ((task, layout), finished) in tasks.iter().zip(&layouts).zip(resumed..) {
             let (tier, work) = (task.tier(), layout.cost.work);
-            let mut report = |part: f64| {
-                let fraction = before + (1.0 - before) * (work_done + part * work) / plan.work;
-                let status = Status { tier: &tiers[tier], finished, resumed, files, fraction };
-                watch(&status);
+            let fraction = |part: f64| before + (1.0 - before) * (work_done + part * work) / plan.work;
+            let finds_draws = matches!(task, Task::FindDraws(_));
+            let report = &mut |sweeps: f64, resumption| {
+                let part = if finds_draws { sweeps } else { time_share(sweeps) };
+                watch(&status(tier, finished, fraction(part), resumption));
                 meter.add(1);
                 Ok(meter.poll()?)
             };
-            let (identity, content) = (&manifest.game, self.wins_content());
-            let mut job = TierJob { codec, storage, identity, content, tier, layout };
-            let finds_draws = matches!(task, Task::FindDraws(_));
+            let (manifest, content, checkpoints) = (&manifest, self.wins_content(), self.schedule());
+            let state = JobState::default();
+            let mut job = TierJob { codec, storage, manifest, content, tier, layout, report, checkpoints, state };
             let solved = match distances {
-                Some(distances) => report(0.0).and_then(|()| job.copy_from(distances, finds_draws))?,
-                None if finds_draws => job.find_draws(self.kernel, &mut report)?,
-                None => {
-                    job.find_wins(self.kernel, self.game.positions(tier), &mut |sweeps| report(time_share(sweeps)))?
+                Some(distances) => {
+                    (job.report)(0.0, Resumption::None).and_then(|()| job.copy_from(distances, finds_draws))?
                 }
+                None if finds_draws => job.find_draws(self.kernel)?,
+                None => job.find_wins(self.kernel, self.game.positions(tier))?,
             };
             if self.is_saved(*task) {
+                let checkpoint = checkpoint::file_name(content, &tiers[tier])?;
+                job.storage.remove_part(&checkpoint)?;
                 job.save(&solved, if finds_draws { Content::Draws } else { content })?;
+                job.storage.remove(&checkpoint)?;
             }
             counts[tier] = solved.counts;
+            if !finds_draws {
+                let (report, resumption) = (job.report_on(&solved), job.state.resumption);
+                watch(&Status { solved: Some(report), ..status(tier, finished, fraction(1.0), resumption) });
+            }
             work_done += work;
         }
         if self.content == Content::Draws {
@@ -303,8 +331,13 @@ impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
         }
     }
 
-    fn codec(&self) -> Codec<'a> {
-        Codec { game: self.game, cpu: self.cpu }
+    fn codec<'b>(&'b self, folding: &'b Folding) -> Codec<'b> {
+        Codec { game: self.game, folding, cpu: self.cpu }
+    }
+
+    /// A build that keeps no files has nothing to go on from.
+    fn schedule(&self) -> Option<Schedule<'a>> {
+        self.checkpoints.filter(|_| self.keeps_files)
     }
 
     /// What the files of wins hold. Draws are derived from outcomes.
@@ -321,9 +354,14 @@ impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
 
     fn remaining_work<S: Storage>(&self, storage: &S, check_blocks: bool) -> Result<RemainingWork, TableError> {
         check(self.game)?;
-        let (tiers, manifest) = (self.game.tiers(), Manifest::of(self.game, self.content));
+        let tiers = self.game.tiers();
+        let kernel_folds = (0..tiers.len()).all(|tier| self.kernel.needs(tier).folds != Folds::Nothing);
+        let mut manifest = Manifest::of(self.game, self.content, self.may_fold && self.game.folds() && kernel_folds);
         match Manifest::read(storage) {
-            Ok(found) => found.expect(&manifest, storage)?,
+            Ok(found) => {
+                manifest.folded &= found.folded;
+                found.expect(&manifest, storage)?;
+            }
             Err(TableError::Missing(_)) => {}
             Err(error) => return Err(error),
         }
@@ -331,7 +369,7 @@ impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
         let mut missing = |content: Content| {
             let mut missing = Vec::new();
             for (number, tier) in tiers.iter().enumerate() {
-                match TierFile::open(storage, &manifest.game, content, tier)? {
+                match TierFile::open(storage, &manifest, content, tier)? {
                     Some(file) if check_blocks => counts[number] = file.check().map(|()| file.counts)?,
                     Some(_) => {}
                     None => missing.push(number),
@@ -347,7 +385,9 @@ impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
             .filter(|_| !is_done)
             .map(Task::FindWins)
             .chain(lacking_draws.into_iter().map(Task::FindDraws));
-        Ok(RemainingWork { tasks: tasks.collect(), counts })
+        let tasks = tasks.collect();
+        let folding = if manifest.folded { Folding::of(self.game)? } else { Folding::default() };
+        Ok(RemainingWork { manifest, folding, tasks, counts })
     }
 
     /// Fits each task into `memory`.
@@ -359,10 +399,16 @@ impl<'a, D: Dense, K: Kernel> Builder<'a, D, K> {
     ) -> Result<(Vec<JobLayout>, BuildPlan), TableError> {
         let tiers = self.game.tiers();
         let needs = collected((0..tiers.len()).map(|tier| Ok(self.kernel.needs(tier))))?;
-        let planner = BuildPlanner::new(codec, needs, self.content, self.threads, memory)?;
+        let planner = BuildPlanner::new(codec, needs, self.content, self.threads, memory, self.schedule().is_some())?;
         let layouts = collected(tasks.iter().map(|&task| check_headroom(tiers).map(|()| planner.lay_out(task))))?;
         let file_bytes = |task| if self.is_saved(task) { planner.file_bytes(task) } else { 0 };
-        let costs = tasks.iter().zip(&layouts).map(|(&task, layout)| (layout.cost, file_bytes(task)));
+        // The last checkpoint stays until the next, or the tier's file, is whole.
+        let checkpoint_bytes = |task| match (task, self.schedule()) {
+            (Task::FindWins(_), Some(_)) => planner.file_bytes(task),
+            _ => 0,
+        };
+        let costs =
+            tasks.iter().zip(&layouts).map(|(&task, layout)| (layout.cost, file_bytes(task), checkpoint_bytes(task)));
         let plan = BuildPlan::total(costs, memory)?;
         Ok((layouts, plan))
     }

@@ -110,6 +110,39 @@ pub trait Dense: Sync {
             *word = !*word;
         }
     }
+
+    /// Like [`given`](Self::given), but need only fill these ascending [parts](Tier::with_part_words) of `words`. For
+    /// each, it writes to `ranks` the number of bits before it in the row that are not given. By default it fills the
+    /// whole row, and counts.
+    ///
+    /// # Panics
+    /// May panic if there is no such row or part, or `words` or `ranks` has another length.
+    fn given_parts(&self, row: Row, parts: &[u16], words: &mut [u32], ranks: &mut [u32]) {
+        self.given(row, words);
+        rank_parts(&self.tiers()[row.tier], parts, words, ranks);
+    }
+
+    /// Whether a symmetry of the game maps whole rows onto rows of the same tier, so that a tablebase can be *folded*:
+    /// of rows that are images of each other, only one is solved and stored. A game that says so overrides
+    /// [`kept_row`](Self::kept_row) and [`kept_place`](Self::kept_place).
+    ///
+    /// Files record that they are folded, but not how, so a change to either needs a new [identity](Self::identity).
+    #[doc(alias = "symmetry", alias = "mirror")]
+    fn folds(&self) -> bool {
+        false
+    }
+
+    /// The number of the row that a folded tablebase keeps for `row`: itself, or a row that holds one image of each of
+    /// its positions and no other position. A row that is kept for another is also kept for itself.
+    fn kept_row(&self, row: Row) -> usize {
+        row.number
+    }
+
+    /// Where a folded tablebase has a position: at its [`place`](Self::place) if that row is kept, and else at the
+    /// place of its image in the [kept row](Self::kept_row).
+    fn kept_place(&self, state: &StateOf<Self>) -> Option<Place> {
+        self.place(state)
+    }
 }
 
 impl<D: Dense> Dense for &D {
@@ -150,14 +183,41 @@ impl<D: Dense> Dense for &D {
     fn given(&self, row: Row, words: &mut [u32]) {
         D::given(self, row, words);
     }
+
+    fn given_parts(&self, row: Row, parts: &[u16], words: &mut [u32], ranks: &mut [u32]) {
+        D::given_parts(self, row, parts, words, ranks);
+    }
+
+    fn folds(&self) -> bool {
+        D::folds(self)
+    }
+
+    fn kept_row(&self, row: Row) -> usize {
+        D::kept_row(self, row)
+    }
+
+    fn kept_place(&self, state: &StateOf<D>) -> Option<Place> {
+        D::kept_place(self, state)
+    }
+}
+
+/// Writes to `ranks` the number of zeros in `given` before each of these ascending parts.
+pub(super) fn rank_parts(tier: &Tier, parts: &[u16], given: &[u32], ranks: &mut [u32]) {
+    let (mut counted, mut zeros) = (0, 0);
+    for (&part, rank) in parts.iter().zip(ranks) {
+        let start = tier.part(part).start;
+        zeros += given[counted..start].iter().map(|word| word.count_zeros()).sum::<u32>();
+        (counted, *rank) = (start, zeros);
+    }
 }
 
 pub(super) type StateOf<D> = <<D as Dense>::Rules as Rules>::State;
 pub(super) type MoveOf<D> = <<D as Dense>::Rules as Rules>::Move;
 
 impl Manifest {
-    pub(super) fn of(game: &impl Dense, content: Content) -> Self {
-        Self { game: game.identity(), content, tiers: game.tiers().iter().map(|tier| tier.name.clone()).collect() }
+    pub(super) fn of(game: &impl Dense, content: Content, folded: bool) -> Self {
+        let tiers = game.tiers().iter().map(|tier| tier.name.clone()).collect();
+        Self { game: game.identity(), content, tiers, folded }
     }
 }
 
@@ -178,7 +238,16 @@ pub(super) fn winning_move<R: Rules>(rules: &R, state: &R::State) -> Option<R::M
 
 /// The place of an unfinished position, if it is in a tier.
 pub(super) fn checked_place<D: Dense>(game: &D, state: &StateOf<D>) -> Result<Option<Place>, TableError> {
-    match game.place(state) {
+    checked(game, game.place(state))
+}
+
+/// Where the files of a tablebase have an unfinished position, if it is in a tier.
+pub(super) fn stored_place<D: Dense>(game: &D, state: &StateOf<D>, folded: bool) -> Result<Option<Place>, TableError> {
+    checked(game, if folded { game.kept_place(state) } else { game.place(state) })
+}
+
+fn checked(game: &impl Dense, place: Option<Place>) -> Result<Option<Place>, TableError> {
+    match place {
         Some(place) if game.tiers().get(place.tier).is_none_or(|tier| place.index >= tier.size) => {
             Err(TableError::unsuited("a place lies outside its tier", Some(place)))
         }

@@ -51,7 +51,7 @@ pub enum TableError {
         fault: &'static str,
     },
     /// A file is of a later version of the format.
-    #[error("{file} has format version {version}, and this program reads only version {VERSION}")]
+    #[error("{file} has format version {version}, and this program reads only up to version {VERSION}")]
     #[non_exhaustive]
     NewerFormat {
         /// The file.

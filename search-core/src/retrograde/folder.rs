@@ -138,6 +138,14 @@ impl Files for Folder {
         }
     }
 
+    fn remove_part(&mut self, name: &str) -> Result<(), TableError> {
+        if self.unnamed.is_some() {
+            return Ok(());
+        }
+        self.lock()?;
+        self.remove(&format!("{name}.part"))
+    }
+
     fn overflow(&self, size: u64) -> Result<Box<dyn Overflow>, TableError> {
         let name = format!("a temporary file in {}", self.path.display());
         match tempfile::tempfile_in(&self.path).and_then(|file| file.set_len(size).map(|()| file)) {

@@ -8,7 +8,8 @@ use crate::Identity;
 
 pub(super) const MANIFEST: &str = "manifest";
 pub(super) const MAGIC: [u8; 8] = *b"SCTB\r\n\x1a\n";
-pub(super) const VERSION: u32 = 1;
+/// The latest version, which differs from version 1 only in being folded.
+pub(super) const VERSION: u32 = 2;
 /// The magic bytes and the version.
 pub(super) const HEAD_BYTES: u64 = 12;
 /// The length and checksum of the index.
@@ -62,6 +63,8 @@ pub struct Manifest {
     pub content: Content,
     /// The names of its tiers.
     pub tiers: Vec<String>,
+    /// Whether it is [folded](super::Dense::folds) by a symmetry.
+    pub folded: bool,
 }
 
 /// What solving one tier found.

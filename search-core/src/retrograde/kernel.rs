@@ -67,6 +67,13 @@ pub trait Kernel: Sync {
         let _ = (row, losses);
         true
     }
+
+    /// Where a row comes in a sweep: the lowest first, and by number among equals. Fewer sweeps are needed if most
+    /// moves lead to a row that came earlier. The order has no effect on the files.
+    fn order(&self, row: Row) -> u32 {
+        let _ = row;
+        0
+    }
 }
 
 /// The memory that a [`Kernel`] takes for one tier.
@@ -78,12 +85,23 @@ pub struct Needs {
     pub(super) thread_bytes: u64,
     /// Whether the move graph should replace the kernel where it fits.
     pub(super) prefers_graph: bool,
+    pub(super) reads_own_row: bool,
+    pub(super) folds: Folds,
+}
+
+/// What a kernel can do without, in a folded tablebase, for the rows that are not kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Folds {
+    #[default]
+    Nothing,
+    Wins,
+    WinsAndMessages,
 }
 
 impl Needs {
     /// Each row has `notes` 16-bit words of state, and its message is at most `message` words long.
     pub fn new(notes: usize, message: usize) -> Self {
-        Self { notes, message, shared_bytes: 0, thread_bytes: 0, prefers_graph: false }
+        Self { notes, message, ..Self::default() }
     }
 
     /// Declares the bytes of the kernel's own look-up tables and of each thread's scratch, so that they count towards
@@ -91,6 +109,21 @@ impl Needs {
     #[must_use]
     pub fn with_memory(self, shared_bytes: u64, thread_bytes: u64) -> Self {
         Self { shared_bytes, thread_bytes, ..self }
+    }
+
+    /// Declares that, of its own tier, a row reads only itself when it looks for losses. A sweep for outcomes then
+    /// visits it once for both steps, and its losses count within the sweep that finds them.
+    #[must_use]
+    pub fn reading_own_row(self) -> Self {
+        Self { reads_own_row: true, ..self }
+    }
+
+    /// Declares that the kernel can solve a [folded](super::Dense::folds) tablebase, which it is given only if it says
+    /// so for every tier. Rows that are not kept then have no wins and write no messages, so it reads those of their
+    /// images. The share of a row's image must be the image of its share.
+    #[must_use]
+    pub fn folding(self) -> Self {
+        Self { folds: Folds::WinsAndMessages, ..self }
     }
 
     /// The number of notes that a row has.
@@ -106,10 +139,30 @@ pub trait Wins {
     /// # Errors
     /// If the row cannot be read from disk, or its tier was not declared as a partner or an exit.
     fn of(&mut self, row: Row) -> Result<&[u32], TableError>;
+
+    /// Like [`of`](Self::of), but only these ascending [parts](super::Tier::with_part_words) of the row are right, and
+    /// the other words hold anything. Of a packed row, only they are unpacked.
+    ///
+    /// # Errors
+    /// Those of `of`.
+    fn parts_of(&mut self, row: Row, parts: &[u16]) -> Result<&[u32], TableError> {
+        let _ = parts;
+        self.of(row)
+    }
+
+    /// Whether only the [kept rows](super::Dense::kept_row) can be read.
+    fn is_folded(&self) -> bool {
+        false
+    }
 }
 
 /// Messages from [`Kernel::find_losses`].
 pub trait Losses {
     /// The message that a row has written; empty if it has none.
     fn of(&self, row: Row) -> &[u32];
+
+    /// Whether only the [kept rows](super::Dense::kept_row) write messages.
+    fn is_folded(&self) -> bool {
+        false
+    }
 }

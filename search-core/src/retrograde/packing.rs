@@ -1,5 +1,7 @@
 //! Rows without their given bits: the form they take in files, and in memory when it is short.
 
+use core::ops::Range;
+
 use crate::Cpu;
 
 #[inline]
@@ -23,7 +25,7 @@ pub(super) fn count_ones(cpu: Cpu, words: &[u32]) -> u64 {
 #[inline(always)]
 fn pair(words: &[u32], at: usize, filler: u32) -> u64 {
     match words.get(at..at + 2) {
-        Some(&[low, high]) => u64::from(low) | u64::from(high) << 32,
+        Some(&[low, high]) => join([low, high]),
         _ => u64::from(words.get(at).copied().unwrap_or(filler)) | u64::from(filler) << 32,
     }
 }
@@ -43,15 +45,19 @@ pub(super) fn pack(cpu: Cpu, words: &[u32], given: &[u32], packed: &mut [u32]) {
         #[inline(always)]
         || {
             let (mut position, mut pending) = (0, 0);
-            for at in (0..given.len()).step_by(2) {
-                let open = !pair(given, at, !0);
-                let (bits, used) = (cpu.pext(pair(words, at, 0), open), position % 64);
+            let ((pairs, last), (given_pairs, given_last)) = (words.as_chunks(), given.as_chunks());
+            let mut put = |words: u64, open: u64| {
+                let (bits, used) = (cpu.pext(words, open), position % 64);
                 pending |= bits << used;
                 set_pair(packed, position / 64 * 2, pending);
                 let count = open.count_ones() as usize;
                 pending = core::hint::select_unpredictable(used + count >= 64, bits >> 1 >> (63 - used), pending);
                 position += count;
+            };
+            for (&words, &given) in pairs.iter().zip(given_pairs) {
+                put(join(words), !join(given));
             }
+            put(pair(last, 0, 0), !pair(given_last, 0, !0));
             set_pair(packed, position / 64 * 2, pending);
         },
     );
@@ -61,17 +67,59 @@ pub(super) fn pack(cpu: Cpu, words: &[u32], given: &[u32], packed: &mut [u32]) {
 pub(super) fn unpack(cpu: Cpu, packed: &[u32], given: &mut [u32]) {
     cpu.run(
         #[inline(always)]
+        || unpack_from(cpu, packed, 0, given),
+    );
+}
+
+/// [`unpack`] for some runs of a row's words, each with the position in `packed` of its first bit that is not given.
+pub(super) fn unpack_runs(
+    cpu: Cpu,
+    packed: &[u32],
+    runs: impl Iterator<Item = (Range<usize>, u32)>,
+    given: &mut [u32],
+) {
+    cpu.run(
+        #[inline(always)]
         || {
-            let mut position = 0;
-            for at in (0..given.len()).step_by(2) {
-                let known = pair(given, at, !0);
-                let (from, used) = (position / 64 * 2, position % 64);
-                let bits = pair(packed, from, 0) >> used | pair(packed, from + 2, 0) << 1 << (63 - used);
-                set_pair(given, at, known | cpu.pdep(bits, !known));
-                position += known.count_zeros() as usize;
+            for (run, position) in runs {
+                unpack_from(cpu, packed, position as usize, &mut given[run]);
             }
         },
     );
+}
+
+#[inline(always)]
+fn unpack_from(cpu: Cpu, packed: &[u32], mut position: usize, given: &mut [u32]) {
+    let (pairs, last) = given.as_chunks_mut();
+    for words in pairs {
+        let known = join(*words);
+        *words = halves(known | cpu.pdep(bits_at(packed, position), !known));
+        position += known.count_zeros() as usize;
+    }
+    if let [word] = last {
+        *word |= cpu.pdep(bits_at(packed, position), (!*word).into()) as u32;
+    }
+}
+
+/// The 64 bits from `position` on, with zeros past the end.
+#[inline(always)]
+fn bits_at(packed: &[u32], position: usize) -> u64 {
+    let at = position / 32;
+    let (low, high) = match packed.get(at..at + 4) {
+        Some(&[first, second, third, fourth]) => (join([first, second]), join([third, fourth])),
+        _ => (pair(packed, at, 0), pair(packed, at + 2, 0)),
+    };
+    ((u128::from(high) << 64 | u128::from(low)) >> (position % 32)) as u64
+}
+
+#[inline(always)]
+fn join([low, high]: [u32; 2]) -> u64 {
+    u64::from(low) | u64::from(high) << 32
+}
+
+#[inline(always)]
+fn halves(bits: u64) -> [u32; 2] {
+    [bits as u32, (bits >> 32) as u32]
 }
 
 #[cfg(test)]

@@ -57,18 +57,30 @@ impl PagedRows {
         }
     }
 
-    /// Exclusive access to each row, in order, so that threads can change different ones at once.
-    pub(super) fn rows_mut(&mut self) -> impl Iterator<Item = RowMut<'_>> + Send {
+    /// Exclusive access to the rows of these ascending numbers, so that threads can change different ones at once.
+    pub(super) fn some_rows_mut(
+        &mut self,
+        numbers: impl Iterator<Item = usize> + Send,
+    ) -> impl Iterator<Item = RowMut<'_>> + Send {
         let kept = self.resident.len() as u64;
         let mut rest = self.resident.as_mut_slice();
-        let overflow = self.overflow.as_deref();
-        self.starts.windows(2).map(move |ends| {
-            let length = (ends[1] - ends[0]) as usize;
+        let (starts, overflow) = (&self.starts, self.overflow.as_deref());
+        numbers.map(move |number| {
+            let (start, end) = (starts[number], starts[number + 1]);
+            let length = (end - start) as usize;
             match overflow {
-                Some(file) if ends[1] > kept => RowMut::Disk { file, offset: 4 * (ends[0] - kept), length },
-                _ => RowMut::Memory(rest.split_off_mut(..length).unwrap_or_default()),
+                Some(file) if end > kept => RowMut::Disk { file, offset: 4 * (start - kept), length },
+                _ => {
+                    let _skipped = rest.split_off_mut(..rest.len() - (kept - start) as usize);
+                    RowMut::Memory(rest.split_off_mut(..length).unwrap_or_default())
+                }
             }
         })
+    }
+
+    /// The bytes that are on disk.
+    pub(super) fn overflow_bytes(&self) -> u64 {
+        self.overflow.as_ref().map_or(0, |file| file.size())
     }
 }
 

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use super::dense::{StateOf, checked_place};
+use super::kernel::Folds;
 use super::packing::is_set;
 use super::tier::partner;
 use super::{Dense, Kernel, Losses, Needs, Place, Row, TableError, Wins};
@@ -18,7 +19,8 @@ use crate::{Player, Rules};
 /// move only once, and gives the same files several times as fast.
 //
 // A row's share is an equal slice of its partner's places. Its notes and its message have one bit for each: the losses
-// so far, and the new ones. One more note says that its moves have been checked.
+// so far, and the new ones. One more note says that its moves have been checked. Shares have no symmetry, so in a folded
+// tablebase every row still writes messages.
 #[derive(Debug)]
 pub struct Plain<'a, D> {
     game: &'a D,
@@ -89,7 +91,9 @@ impl<'a, D: Dense> Plain<'a, D> {
     }
 
     fn is_lost(&self, state: &StateOf<D>, wins: &mut dyn Wins) -> Result<bool, TableError> {
-        let mut escapes = |next: &StateOf<D>| match self.game.rules().turn(next).and_then(|_| self.game.place(next)) {
+        let is_folded = wins.is_folded();
+        let place = |next: &StateOf<D>| if is_folded { self.game.kept_place(next) } else { self.game.place(next) };
+        let mut escapes = |next: &StateOf<D>| match self.game.rules().turn(next).and_then(|_| place(next)) {
             Some(place) => Ok(!self.is_won(place, wins)?),
             None => Ok::<_, TableError>(true),
         };
@@ -156,7 +160,7 @@ impl<D: Dense> Kernel for Plain<'_, D> {
 
     fn needs(&self, tier: usize) -> Needs {
         let share = self.share(tier) as usize;
-        Needs { prefers_graph: self.prefers_graph, ..Needs::new(share / 16 + 1, share / 32) }
+        Needs { prefers_graph: self.prefers_graph, folds: Folds::Wins, ..Needs::new(share / 16 + 1, share / 32) }
     }
 
     fn find_losses(
@@ -178,8 +182,9 @@ impl<D: Dense> Kernel for Plain<'_, D> {
         }
         let start = message.len();
         let mut found = 0;
+        let can_read_share = tier == row.tier && !wins.is_folded();
         for (bit, place) in places.enumerate() {
-            if notes[bit / 16] >> (bit % 16) & 1 == 1 || (tier == row.tier && self.is_won(place, wins)?) {
+            if notes[bit / 16] >> (bit % 16) & 1 == 1 || (can_read_share && self.is_won(place, wins)?) {
                 continue;
             }
             if let Some(state) = self.game.position(place)

@@ -3,7 +3,9 @@
 use alloc::vec::Vec;
 
 use super::allocation::{reserve_exact, reserved};
-use super::packing::{pack, packed_words, unpack};
+use super::dense::rank_parts;
+use super::folding::Folding;
+use super::packing::{pack, packed_words, unpack, unpack_runs};
 use super::paged_rows::{PagedRows, RowMut};
 use super::{Dense, Row, TableError, Tier, Wins};
 use crate::Cpu;
@@ -12,6 +14,11 @@ use crate::Cpu;
 pub(super) trait Numbering: Sync {
     fn all_tiers(&self) -> &[Tier];
     fn fill_given(&self, row: Row, words: &mut [u32]);
+
+    fn fill_given_parts(&self, row: Row, parts: &[u16], words: &mut [u32], ranks: &mut [u32]) {
+        self.fill_given(row, words);
+        rank_parts(&self.all_tiers()[row.tier], parts, words, ranks);
+    }
 }
 
 impl<D: Dense> Numbering for D {
@@ -22,18 +29,42 @@ impl<D: Dense> Numbering for D {
     fn fill_given(&self, row: Row, words: &mut [u32]) {
         self.given(row, words);
     }
+
+    fn fill_given_parts(&self, row: Row, parts: &[u16], words: &mut [u32], ranks: &mut [u32]) {
+        self.given_parts(row, parts, words, ranks);
+    }
 }
 
 /// Packs and unpacks the rows of one game.
 #[derive(Clone, Copy)]
 pub(super) struct Codec<'a> {
     pub game: &'a dyn Numbering,
+    pub folding: &'a Folding,
     pub cpu: Cpu,
 }
 
 impl<'a> Codec<'a> {
     pub(super) fn tiers(self) -> &'a [Tier] {
         self.game.all_tiers()
+    }
+
+    /// The rows of a tier that are kept.
+    pub(super) fn rows(self, tier: usize) -> impl Iterator<Item = Row> + Clone + Send + 'a {
+        let rows = (0..self.tiers()[tier].rows()).map(move |number| Row { tier, number });
+        rows.filter(move |&row| self.folding.keeps(row))
+    }
+
+    /// [`rows`](Self::rows), each with exclusive access to it in `stored`.
+    pub(super) fn rows_mut(
+        self,
+        tier: usize,
+        stored: &mut PagedRows,
+    ) -> impl Iterator<Item = (Row, RowMut<'_>)> + Send {
+        self.rows(tier).zip(stored.some_rows_mut(self.rows(tier).map(|row| row.number)))
+    }
+
+    pub(super) fn kept_rows(self, tier: usize) -> usize {
+        self.folding.kept_rows(tier, self.tiers()[tier].rows())
     }
 
     pub(super) fn given(self, row: Row, buffer: &mut Vec<u32>) -> &mut [u32] {
@@ -78,6 +109,7 @@ pub(super) enum Form {
     Packed,
 }
 
+/// A row that is not kept has no words.
 pub(super) struct Plane {
     pub form: Form,
     pub rows: PagedRows,
@@ -159,12 +191,28 @@ pub(super) struct View<'a> {
     pub planes: &'a [Option<Plane>],
     pub buffers: &'a mut Buffers,
     pub cache: &'a mut RowCache,
+    /// A row whose plane is not among `planes`, and its words.
+    pub visited: Option<(Row, &'a [u32])>,
+}
+
+impl<'a> View<'a> {
+    fn plane(&self, row: Row) -> Result<&'a Plane, TableError> {
+        let fault = match self.planes.get(row.tier) {
+            Some(Some(plane)) if self.codec.folding.keeps(row) => return Ok(plane),
+            Some(Some(_)) => "a row is read that is not kept",
+            _ if self.visited.is_some_and(|(own, _)| own.tier == row.tier) => "a row reads another of its own tier",
+            _ => "a move leads to a tier that is neither the partner nor an exit",
+        };
+        Err(TableError::unsuited(fault, None))
+    }
 }
 
 impl Wins for View<'_> {
     fn of(&mut self, row: Row) -> Result<&[u32], TableError> {
-        let plane = (self.planes.get(row.tier).and_then(Option::as_ref))
-            .ok_or(TableError::unsuited("a move leads to a tier that is neither the partner nor an exit", None))?;
+        if let Some((_, words)) = self.visited.filter(|&(own, _)| own == row) {
+            return Ok(words);
+        }
+        let plane = self.plane(row)?;
         if plane.form == Form::Unpacked && plane.rows.is_resident() {
             return plane.rows.read(row.number, &mut self.buffers.stored);
         }
@@ -179,5 +227,25 @@ impl Wins for View<'_> {
             *held = Some(row);
         }
         Ok(words)
+    }
+
+    fn parts_of(&mut self, row: Row, parts: &[u16]) -> Result<&[u32], TableError> {
+        let Some(plane) = self.plane(row).ok().filter(|plane| plane.form == Form::Packed) else { return self.of(row) };
+        let (tier, Buffers { stored, given: ranks, words }) = (&self.codec.tiers()[row.tier], &mut *self.buffers);
+        let packed = plane.rows.read(row.number, stored)?;
+        words.resize(tier.row_words, 0);
+        ranks.resize(parts.len(), 0);
+        self.codec.game.fill_given_parts(row, parts, words, ranks);
+        unpack_runs(
+            self.codec.cpu,
+            packed,
+            parts.iter().zip(&*ranks).map(|(&part, &rank)| (tier.part(part), rank)),
+            words,
+        );
+        Ok(words)
+    }
+
+    fn is_folded(&self) -> bool {
+        self.codec.folding.is_folded()
     }
 }

@@ -34,9 +34,9 @@ impl Manifest {
     /// If it is missing, unreadable, damaged or of a newer format.
     pub fn read(storage: &impl Storage) -> Result<Self, TableError> {
         let file = storage.open(MANIFEST)?.ok_or_else(|| TableError::Missing(storage.describe(MANIFEST)))?;
-        let (index, blocks_end) = read_index(&file, 0)?;
+        let Frame { index, blocks_end, folded } = read_frame(&file, 0)?;
         let mut fields = Fields { file: &file, rest: &index, fault: "it is not a manifest" };
-        let mut manifest = Self { game: fields.identity()?, content: fields.content()?, tiers: Vec::new() };
+        let mut manifest = Self { game: fields.identity()?, content: fields.content()?, tiers: Vec::new(), folded };
         for _ in 0..fields.u32()? {
             reserve(&mut manifest.tiers, 1)?;
             manifest.tiers.push(fields.text()?);
@@ -49,6 +49,7 @@ impl Manifest {
     pub(super) fn expect(&self, wanted: &Self, storage: &impl Storage) -> Result<(), TableError> {
         let file = || storage.describe(MANIFEST);
         expect_tablebase(file, (&self.game, self.content), (&wanted.game, wanted.content))?;
+        expect_folding(file, self.folded, wanted.folded)?;
         let tiers = |manifest: &Self| format!("the tiers {}", manifest.tiers.join(" ").escape_debug());
         match self.tiers == wanted.tiers {
             true => Ok(()),
@@ -69,6 +70,11 @@ fn expect_tablebase(
         return Err(TableError::different(file(), content.extension().into(), wanted_content.extension().into()));
     }
     Ok(())
+}
+
+fn expect_folding(file: impl Fn() -> String, folded: bool, wanted: bool) -> Result<(), TableError> {
+    let rows = |folded| if folded { "rows folded by a symmetry" } else { "unfolded rows" }.into();
+    if folded == wanted { Ok(()) } else { Err(TableError::different(file(), rows(folded), rows(wanted))) }
 }
 
 #[derive(Debug)]
@@ -95,6 +101,7 @@ pub(super) struct TierFile<S> {
     source: S,
     game: Identity,
     pub content: Content,
+    pub folded: bool,
     name: String,
     size: u64,
     row_words: u32,
@@ -106,14 +113,19 @@ impl<S: Source> TierFile<S> {
     /// Opens the file of a tier, if it is there.
     pub(super) fn open(
         storage: &impl Storage<File = S>,
-        game: &Identity,
+        manifest: &Manifest,
         content: Content,
         tier: &Tier,
     ) -> Result<Option<Self>, TableError> {
         let tiers = core::slice::from_ref(tier);
         check_headroom(tiers)?;
         let Some(source) = storage.open(&content.file_name(&tier.name))? else { return Ok(None) };
-        Ok(Some(Self::for_one_of(source, game, Some(content), tiers)?.1))
+        let file = Self::for_one_of(source, &manifest.game, Some(content), tiers)?.1;
+        file.expect_folding(manifest.folded).map(|()| Some(file))
+    }
+
+    pub(super) fn expect_folding(&self, wanted: bool) -> Result<(), TableError> {
+        expect_folding(|| self.source.name(), self.folded, wanted)
     }
 
     /// Reads the index of a file that must be for one of `tiers`, and says which.
@@ -138,7 +150,7 @@ impl<S: Source> TierFile<S> {
     }
 
     fn parse(source: S, max_rows: usize) -> Result<Self, TableError> {
-        let (index, blocks_end) = read_index(&source, max_rows)?;
+        let Frame { index, blocks_end, folded } = read_frame(&source, max_rows)?;
         let mut fields = Fields { file: &source, rest: &index, fault: "its index does not describe a tier" };
         let (game, content, name, size) = (fields.identity()?, fields.content()?, fields.text()?, fields.u64()?);
         let (positions, wins, partner_losses) = (fields.u64()?, fields.u64()?, fields.u64()?);
@@ -157,7 +169,7 @@ impl<S: Source> TierFile<S> {
         }
         fields.require(offset == blocks_end)?;
         let counts = Counts { positions, wins, partner_losses, top_level };
-        Ok(Self { source, game, content, name, size, row_words, counts, entries })
+        Ok(Self { source, game, content, folded, name, size, row_words, counts, entries })
     }
 
     pub(super) fn damaged(&self, fault: &'static str) -> TableError {
@@ -236,8 +248,15 @@ fn damaged(source: &impl Source, fault: &'static str) -> TableError {
     TableError::Damaged { file: source.name(), fault }
 }
 
-/// Checks the frame of a file, and returns its index and the offset where that starts.
-fn read_index(file: &impl Source, max_rows: usize) -> Result<(Vec<u8>, u64), TableError> {
+/// What every file has around its blocks.
+struct Frame {
+    index: Vec<u8>,
+    /// Where the index starts.
+    blocks_end: u64,
+    folded: bool,
+}
+
+fn read_frame(file: &impl Source, max_rows: usize) -> Result<Frame, TableError> {
     const CUT: &str = "it is cut short, or its index was altered";
     let body_bytes = file.size().checked_sub(HEAD_BYTES + TAIL_BYTES).ok_or_else(|| damaged(file, CUT))?;
     let (mut head, mut tail) = ([0; HEAD_BYTES as usize], [0; TAIL_BYTES as usize]);
@@ -247,7 +266,7 @@ fn read_index(file: &impl Source, max_rows: usize) -> Result<(Vec<u8>, u64), Tab
     let mut head = Fields { file, rest: &head, fault: "it does not start as a table's files do" };
     let (magic, version) = (head.take()?, head.u32()?);
     head.require(magic == MAGIC && version != 0)?;
-    if version != VERSION {
+    if version > VERSION {
         return Err(TableError::NewerFormat { file: file.name(), version });
     }
 
@@ -260,7 +279,7 @@ fn read_index(file: &impl Source, max_rows: usize) -> Result<(Vec<u8>, u64), Tab
     let (start, mut index) = (HEAD_BYTES + body_bytes - length, zeros(length)?);
     file.read_at(start, &mut index)?;
     tail.require(checksum == crc32fast::hash(&index))?;
-    Ok((index, start))
+    Ok(Frame { index, blocks_end: start, folded: version == 2 })
 }
 
 /// The part of a head, a tail or an index that is still to be read.

@@ -101,6 +101,15 @@ pub trait Files {
     /// If it cannot be removed.
     fn remove(&mut self, name: &str) -> Result<(), TableError>;
 
+    /// Removes what a build that was killed had written of a file, if anything.
+    ///
+    /// # Errors
+    /// If another build is writing here.
+    fn remove_part(&mut self, name: &str) -> Result<(), TableError> {
+        let _ = name;
+        Ok(())
+    }
+
     /// Makes a file of `size` zero bytes that vanishes when it is dropped.
     ///
     /// # Errors

@@ -9,14 +9,19 @@ use alloc::vec::Vec;
 use core::mem::take;
 use core::ops::Range;
 
-use super::allocation::{check_available, collected, push, zeros};
+use super::allocation::{check_available, collected, push, reserved, zeros};
+use super::kernel::Folds;
+use super::notes::Notes;
 use super::plan::JobLayout;
 use super::plane::{Buffers, Codec, Plane, RowCache, View};
 use super::{Kernel, Losses, Row, TableError};
+use crate::memory::ask_for_huge_pages;
 use crate::threads::{for_each_job, take_jobs_while};
 
-/// Told how many sweeps have been made, fractions included. An error stops the build.
-pub(super) type OnProgress<'a> = dyn FnMut(f64) -> Result<(), TableError> + 'a;
+/// Told the part of a sweep that has been made, and shown the tier's plane. An error stops the build.
+pub(super) type OnProgress<'a> = dyn FnMut(f64, &Plane) -> Result<(), TableError> + 'a;
+
+const HAS_PLANE: &str = "a job allocates its own planes before it sweeps";
 
 /// What is done with the losses that a sweep finds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,32 +34,36 @@ pub(super) enum Delivery {
     MarkLosses,
 }
 
-struct Worker<S> {
-    scratch: S,
-    buffers: Buffers,
-    cache: RowCache,
+pub(super) struct Worker<S> {
+    pub scratch: S,
+    pub buffers: Buffers,
+    pub cache: RowCache,
     /// The message buffer: what its rows have reported in this batch.
     outbox: Vec<u32>,
     /// The rows that wrote to `outbox`, and where.
     spans: Vec<(usize, Range<usize>)>,
-    losses: u64,
+    pub losses: u64,
     changed: Vec<usize>,
 }
 
 /// The messages of one batch.
 struct BatchMessages<'a> {
     tier: usize,
-    /// The batch's first row.
-    first: usize,
+    is_folded: bool,
+    /// By row.
     messages: Vec<&'a [u32]>,
 }
 
 impl Losses for BatchMessages<'_> {
     fn of(&self, row: Row) -> &[u32] {
-        match self.messages.get(row.number.wrapping_sub(self.first)) {
+        match self.messages.get(row.number) {
             Some(message) if row.tier == self.tier => message,
             _ => &[],
         }
+    }
+
+    fn is_folded(&self) -> bool {
+        self.is_folded
     }
 }
 
@@ -62,15 +71,17 @@ impl Losses for BatchMessages<'_> {
 #[derive(Default)]
 struct RowStates {
     /// The kernel's own state.
-    notes: Vec<u16>,
+    notes: Notes,
     /// The batch in which each row last looked for losses; 0 for none.
     scanned_at: Vec<u64>,
+    /// The rows that look for losses, in the kernel's order.
+    order: Vec<usize>,
 }
 
 pub(super) struct Sweeper<'a, K: Kernel> {
-    codec: Codec<'a>,
-    kernel: &'a K,
-    tier: usize,
+    pub codec: Codec<'a>,
+    pub kernel: &'a K,
+    pub tier: usize,
     pub planes: Vec<Option<Plane>>,
     /// For [`Delivery::NextLevel`]: the tier's wins, with those of the next level added.
     pub next: Option<Plane>,
@@ -78,7 +89,7 @@ pub(super) struct Sweeper<'a, K: Kernel> {
     changed_at: Vec<u64>,
     batch: u64,
     row_states: Vec<RowStates>,
-    workers: Vec<Worker<K::Scratch>>,
+    pub workers: Vec<Worker<K::Scratch>>,
     outbox_words: usize,
     /// Whether the kernel has been called, and so has made its scratch.
     has_scratch: bool,
@@ -151,16 +162,51 @@ impl<'a, K: Kernel> Sweeper<'a, K> {
         if delivery != Delivery::MarkLosses {
             self.allocate_row_states(self.tier)?;
         }
-        let rows = self.codec.tiers()[source].rows();
+        let rows = self.row_states[source].order.len();
         let mut first = 0;
         while first < rows {
             self.now();
             let end = self.find_losses(source, first, every_row, delivery != Delivery::Wins)?;
-            self.deliver(source, first..end, delivery)?;
+            self.deliver(source, delivery)?;
             first = end;
-            report(end as f64 / rows as f64)?;
+            report(end as f64 / rows as f64, self.planes[self.tier].as_ref().expect(HAS_PLANE))?;
         }
         Ok(self.workers.iter_mut().map(|worker| take(&mut worker.losses)).sum())
+    }
+
+    pub(super) fn take_plane(&mut self) -> Plane {
+        self.planes[self.tier].take().expect(HAS_PLANE)
+    }
+
+    /// Frees the message buffers, the notes of other tiers' rows, and the planes of the other tiers but `wanted`.
+    pub(super) fn release_all_but(&mut self, wanted: &[usize]) {
+        self.workers.iter_mut().for_each(|worker| worker.outbox = Vec::new());
+        for tier in (0..self.planes.len()).filter(|&tier| tier != self.tier) {
+            self.row_states[tier] = RowStates::default();
+            self.planes[tier].take_if(|_| !wanted.contains(&tier));
+        }
+    }
+
+    /// The notes of the tier's own rows, and the order in which they are swept.
+    pub(super) fn take_notes_and_order(&mut self) -> Result<(Notes, Vec<usize>), TableError> {
+        self.allocate_row_states(self.tier)?;
+        let RowStates { notes, order, .. } = take(&mut self.row_states[self.tier]);
+        Ok((notes, order))
+    }
+
+    /// Empties the threads' caches before the rows of `tier` look for losses.
+    pub(super) fn prepare_workers(&mut self, tier: usize) -> Result<(), TableError> {
+        let in_use = self.codec.tiers().iter().zip(&self.planes).filter(|(_, plane)| plane.is_some());
+        let cached_rows = RowCache::rows(in_use.map(|(tier, _)| tier));
+        self.workers.iter_mut().try_for_each(|worker| worker.cache.reset(cached_rows))?;
+        if !core::mem::replace(&mut self.has_scratch, true) {
+            check_available(self.kernel.needs(tier).thread_bytes.saturating_mul(self.workers.len() as u64))?;
+        }
+        Ok(())
+    }
+
+    fn folds_messages(&self, tier: usize) -> bool {
+        self.codec.folding.is_folded() && self.kernel.needs(tier).folds == Folds::WinsAndMessages
     }
 
     fn notes(&self, tier: usize) -> usize {
@@ -169,14 +215,20 @@ impl<'a, K: Kernel> Sweeper<'a, K> {
 
     fn allocate_row_states(&mut self, tier: usize) -> Result<(), TableError> {
         if self.row_states[tier].scanned_at.is_empty() {
-            let rows = self.codec.tiers()[tier].rows() as u64;
-            self.row_states[tier] =
-                RowStates { notes: zeros(rows * self.notes(tier) as u64)?, scanned_at: zeros(rows)? };
+            let (rows, folds) = (self.codec.tiers()[tier].rows(), self.folds_messages(tier));
+            let looking = (0..rows).map(|number| Row { tier, number });
+            let looking = looking.filter(|&row| !folds || self.codec.folding.keeps(row));
+            let mut keyed = reserved(rows as u64)?;
+            keyed.extend(looking.map(|row| (self.kernel.order(row), row.number)));
+            keyed.sort_unstable();
+            let order = collected(keyed.into_iter().map(|(_, number)| Ok(number)))?;
+            let notes = Notes::new(rows, &order, self.notes(tier))?;
+            self.row_states[tier] = RowStates { notes, scanned_at: zeros(rows as u64)?, order };
         }
         Ok(())
     }
 
-    /// Looks for losses from the row `first` on, until the message buffers are full. Returns the row to go on from.
+    /// Looks for losses from the `first` row of the order on, until the message buffers are full. Returns where to go on.
     fn find_losses(
         &mut self,
         tier: usize,
@@ -185,34 +237,35 @@ impl<'a, K: Kernel> Sweeper<'a, K> {
         from_scratch: bool,
     ) -> Result<usize, TableError> {
         let Self { codec, kernel, batch, outbox_words, .. } = *self;
-        let (planes, changed_at) = (&self.planes, &self.changed_at);
-        let in_use = codec.tiers().iter().zip(planes).filter(|(_, plane)| plane.is_some());
-        let cached_rows = RowCache::rows(in_use.map(|(tier, _)| tier));
-        let needs = kernel.needs(tier);
+        let (needs, folds) = (kernel.needs(tier), self.folds_messages(tier));
         for worker in &mut self.workers {
-            worker.cache.reset(cached_rows)?;
             worker.spans.clear();
             worker.outbox.clear();
             let capacity = outbox_words + needs.message;
-            worker.outbox.try_reserve_exact(capacity).map_err(|_| TableError::OutOfMemory(4 * capacity as u64))?;
+            if worker.outbox.capacity() < capacity {
+                worker.outbox = Vec::new();
+                worker.outbox = reserved(capacity as u64)?;
+                ask_for_huge_pages(worker.outbox.spare_capacity_mut());
+            }
         }
+        self.prepare_workers(tier)?;
 
-        if !core::mem::replace(&mut self.has_scratch, true) {
-            check_available(needs.thread_bytes.saturating_mul(self.workers.len() as u64))?;
-        }
-
-        let RowStates { notes, scanned_at } = &mut self.row_states[tier];
+        let (planes, changed_at) = (&self.planes, &self.changed_at);
+        let RowStates { notes, scanned_at, order } = &mut self.row_states[tier];
+        let mut states = collected(notes.of(0..scanned_at.len()).zip(scanned_at).map(|state| Ok(Some(state))))?;
         let mut end = first;
-        let jobs = (first..).zip(split(&mut notes[first * needs.notes..], needs.notes).zip(&mut scanned_at[first..]));
-        let jobs = jobs.inspect(|(number, _)| end = number + 1).filter(|(number, (_, scanned_at))| {
+        let jobs = order[first..].iter().inspect(|_| end += 1);
+        let jobs = jobs.filter_map(|&number| Some((number, states[number].take()?)));
+        let jobs = jobs.filter(|(number, (_, scanned_at))| {
             let has_changed = |read: Row| changed_at[read.number] >= **scanned_at;
             every_row || **scanned_at == 0 || kernel.reads_any(Row { tier, number: *number }, &has_changed)
         });
         take_jobs_while(&mut self.workers, jobs, |worker, (number, (notes, scanned_at))| {
             let Worker { scratch, buffers, cache, outbox, .. } = worker;
             let (row, start) = (Row { tier, number }, outbox.len());
-            let wins = &mut View { codec, planes, buffers, cache };
-            worker.losses += kernel.find_losses(scratch, row, from_scratch || *scanned_at == 0, wins, notes, outbox)?;
+            let wins = &mut View { codec, planes, buffers, cache, visited: None };
+            let found = kernel.find_losses(scratch, row, from_scratch || *scanned_at == 0, wins, notes, outbox)?;
+            worker.losses += found * if folds { codec.folding.weight(row) } else { 1 };
             *scanned_at = batch;
             if outbox.len() > start {
                 push(&mut worker.spans, (number, start..outbox.len()))?;
@@ -222,26 +275,25 @@ impl<'a, K: Kernel> Sweeper<'a, K> {
         Ok(end)
     }
 
-    fn deliver(&mut self, source: usize, rows: Range<usize>, delivery: Delivery) -> Result<(), TableError> {
+    fn deliver(&mut self, source: usize, delivery: Delivery) -> Result<(), TableError> {
         let Self { codec, kernel, tier, .. } = *self;
         if self.workers.iter().all(|worker| worker.spans.is_empty()) {
             return Ok(());
         }
         let outboxes = collected(self.workers.iter_mut().map(|worker| Ok(take(&mut worker.outbox))))?;
-        let mut batch =
-            BatchMessages { tier: source, first: rows.start, messages: collected(rows.clone().map(|_| Ok(&[][..])))? };
+        let messages = collected((0..codec.tiers()[source].rows()).map(|_| Ok(&[][..])))?;
+        let mut batch = BatchMessages { tier: source, is_folded: self.folds_messages(source), messages };
         for (worker, outbox) in self.workers.iter().zip(&outboxes) {
             for (number, words) in &worker.spans {
-                batch.messages[number - rows.start] = &outbox[words.clone()];
+                batch.messages[*number] = &outbox[words.clone()];
             }
         }
 
-        let note_count = if delivery == Delivery::MarkLosses { 0 } else { self.notes(tier) };
         let plane = if delivery == Delivery::NextLevel { &mut self.next } else { &mut self.planes[tier] };
-        let Plane { form, rows } = plane.as_mut().expect("a job allocates its own planes before it sweeps");
-        let jobs = rows.rows_mut().zip(split(&mut self.row_states[tier].notes, note_count)).enumerate();
-        for_each_job(&mut self.workers, jobs, |worker, (number, (row_mut, notes))| {
-            let (row, scratch) = (Row { tier, number }, &mut worker.scratch);
+        let Plane { form, rows } = plane.as_mut().expect(HAS_PLANE);
+        let notes = self.row_states[tier].notes.of(codec.rows(tier).map(|row| row.number));
+        for_each_job(&mut self.workers, codec.rows_mut(tier, rows).zip(notes), |worker, ((row, row_mut), notes)| {
+            let scratch = &mut worker.scratch;
             if delivery == Delivery::MarkLosses {
                 form.edit(codec, (row, row_mut), &mut worker.buffers, |words| {
                     kernel.mark_losses(scratch, row, &batch, words);
@@ -252,7 +304,7 @@ impl<'a, K: Kernel> Sweeper<'a, K> {
                     kernel.find_wins(scratch, row, &batch, words, notes)
                 })?
             {
-                push(&mut worker.changed, number)?;
+                push(&mut worker.changed, row.number)?;
             }
             Ok::<_, TableError>(())
         })?;
@@ -263,9 +315,4 @@ impl<'a, K: Kernel> Sweeper<'a, K> {
         }
         Ok(())
     }
-}
-
-/// Like `chunks_mut`, but endless, so that it serves for rows without notes.
-fn split(mut notes: &mut [u16], length: usize) -> impl Iterator<Item = &mut [u16]> {
-    core::iter::repeat_with(move || notes.split_off_mut(..length).unwrap_or_default())
 }

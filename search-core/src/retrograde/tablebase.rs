@@ -7,7 +7,7 @@ use core::sync::atomic::{AtomicU32, Ordering};
 use super::allocation::reserved;
 use super::cache::{Cache, HEADER};
 use super::decoded::{decode, level, max_words};
-use super::dense::{MoveOf, StateOf, check, checked_place, winning_move};
+use super::dense::{MoveOf, StateOf, check, stored_place, winning_move};
 use super::probe::{SAMPLE, compare_games, sample};
 use super::read::TierFile;
 use super::{Content, Dense, Manifest, Place, Probe, Row, Source, Storage, TableError, Totals};
@@ -27,6 +27,7 @@ const DEFAULT_CACHE_BYTES: usize = if cfg!(feature = "std") { 16 << 20 } else { 
 pub struct Tablebase<D, S> {
     game: D,
     content: Content,
+    folded: bool,
     files: Vec<Option<TierFile<S>>>,
     /// For each tier, the rows of the files before it, by which the cache numbers its own.
     rows_before: Vec<usize>,
@@ -56,14 +57,14 @@ impl<D: Dense, S: Source> Tablebase<D, S> {
     /// If a file is missing, damaged, of a newer format, or made for another game; or if the allocator refuses.
     pub fn open(game: D, storage: &impl Storage<File = S>) -> Result<Self, TableError> {
         check(&game)?;
-        let wanted = Manifest::of(&game, Content::default());
+        let wanted = Manifest::of(&game, Content::default(), false);
         let found = Manifest::read(storage)?;
         let content = found.content;
-        found.expect(&Manifest { content, ..wanted }, storage)?;
+        found.expect(&Manifest { content, folded: found.folded && game.folds(), ..wanted }, storage)?;
         let mut files = reserved(game.tiers().len() as u64)?;
         for tier in game.tiers() {
             let missing = || TableError::Missing(storage.describe(&content.file_name(&tier.name)));
-            files.push(Some(TierFile::open(storage, &found.game, content, tier)?.ok_or_else(missing)?));
+            files.push(Some(TierFile::open(storage, &found, content, tier)?.ok_or_else(missing)?));
         }
         Self::of_files(game, content, files)
     }
@@ -104,6 +105,8 @@ impl<D: Dense, S: Source> Tablebase<D, S> {
     }
 
     fn of_files(game: D, content: Content, files: Vec<Option<TierFile<S>>>) -> Result<Self, TableError> {
+        let folded = game.folds() && files.iter().flatten().any(|file| file.folded);
+        files.iter().flatten().try_for_each(|file| file.expect_folding(folded))?;
         let (mut rows_before, mut rows) = (reserved(files.len() as u64)?, 0);
         for (tier, file) in game.tiers().iter().zip(&files) {
             rows_before.push(rows);
@@ -112,6 +115,7 @@ impl<D: Dense, S: Source> Tablebase<D, S> {
         let tablebase = Self {
             game,
             content,
+            folded,
             files,
             rows_before,
             cache: Cache::default(),
@@ -352,7 +356,7 @@ impl<D: Dense, S: Source> Tablebase<D, S> {
 
     /// Where the files have the entry of an unfinished position.
     pub(super) fn stored_place(&self, state: &StateOf<D>) -> Result<Place, TableError> {
-        checked_place(&self.game, state)?.ok_or(TableError::Outside)
+        stored_place(&self.game, state, self.folded)?.ok_or(TableError::Outside)
     }
 
     /// The level at each bit of a row, from a block that is decoded for this alone and not cached.

@@ -39,6 +39,7 @@ pub struct Tier {
     pub(super) name: String,
     pub(super) size: u64,
     pub(super) row_words: usize,
+    pub(super) part_words: Option<usize>,
     pub(super) partner: Option<usize>,
     pub(super) exits: Vec<usize>,
 }
@@ -48,13 +49,21 @@ impl Tier {
     /// holds only ASCII letters, digits, `-` and `_`.
     pub fn new(name: impl Into<String>, size: u64) -> Self {
         let row_words = size.div_ceil(32).clamp(1, 256) as usize;
-        Self { name: name.into(), size, row_words, partner: None, exits: Vec::new() }
+        Self { name: name.into(), size, row_words, part_words: None, partner: None, exits: Vec::new() }
     }
 
     /// Sets the length of a row in 32-bit words. The default is at most 256.
     #[must_use]
     pub fn with_row_words(mut self, words: usize) -> Self {
         self.row_words = words.max(1);
+        self
+    }
+
+    /// Divides each row into *parts* of this many words, the first 65,536 of which a kernel can
+    /// [read on their own](super::Wins::parts_of). By default a row is one part.
+    #[must_use]
+    pub fn with_part_words(mut self, words: usize) -> Self {
+        self.part_words = Some(words.max(1));
         self
     }
 
@@ -93,6 +102,14 @@ impl Tier {
         self.row_words
     }
 
+    /// The words of a row that are its part `part`.
+    #[inline]
+    pub(super) fn part(&self, part: u16) -> core::ops::Range<usize> {
+        let words = self.part_words.unwrap_or(self.row_words);
+        let start = usize::from(part) * words;
+        start..self.row_words.min(start + words)
+    }
+
     pub(super) fn row_bits(&self) -> u64 {
         (self.row_words as u64).saturating_mul(32)
     }
@@ -122,11 +139,16 @@ pub(super) fn reads(tiers: &[Tier], tier: usize) -> &[usize] {
     &tiers[partner(tiers, tier)].exits
 }
 
+/// The other tiers that are read while the [`loss_sources`] of `tier` look for losses.
+pub(super) fn source_dependencies(tiers: &[Tier], tier: usize) -> Vec<usize> {
+    let loss_sources = loss_sources(tiers, tier);
+    let read = loss_sources.iter().flat_map(|&each| reads(tiers, each));
+    distinct(read.chain(&loss_sources).copied(), tier)
+}
+
 /// The other tiers that are two moves from `tier`: all that solving it needs.
 pub(super) fn dependencies(tiers: &[Tier], tier: usize) -> Vec<usize> {
-    let loss_sources = loss_sources(tiers, tier);
-    let read = loss_sources.iter().chain([&tier]).flat_map(|&each| reads(tiers, each));
-    distinct(read.chain(&loss_sources).copied(), tier)
+    distinct(source_dependencies(tiers, tier).iter().chain(reads(tiers, tier)).copied(), tier)
 }
 
 pub(super) fn distinct(tiers: impl Iterator<Item = usize>, except: usize) -> Vec<usize> {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use lz4_flex::block::{CompressTable, compress_into_with_table, get_maximum_output_size};
 
 use super::allocation::{check_available, reserve, zeros};
-use super::format::{Counts, ENTRY_BYTES, MAGIC, VERSION};
+use super::format::{Counts, ENTRY_BYTES, MAGIC};
 use super::storage::Append;
 use super::{Content, Manifest, TableError, Tier};
 use crate::Identity;
@@ -15,7 +15,7 @@ impl Manifest {
         let mut index = start_index(&self.game, self.content);
         index.extend((self.tiers.len() as u32).to_le_bytes());
         self.tiers.iter().for_each(|name| put_text(&mut index, name));
-        write_head(append)?;
+        write_head(append, self.folded)?;
         write_index(&index, append)
     }
 }
@@ -69,12 +69,12 @@ pub(super) struct TierWriter<'a, 'b> {
 impl<'a, 'b> TierWriter<'a, 'b> {
     pub(super) fn new(
         append: &'a mut Append<'b>,
-        game: &Identity,
+        manifest: &Manifest,
         content: Content,
         tier: &Tier,
         counts: Counts,
     ) -> Result<Self, TableError> {
-        let mut index = start_index(game, content);
+        let mut index = start_index(&manifest.game, content);
         put_text(&mut index, &tier.name);
         for field in [tier.size, counts.positions, counts.wins, counts.partner_losses] {
             index.extend(field.to_le_bytes());
@@ -83,7 +83,7 @@ impl<'a, 'b> TierWriter<'a, 'b> {
             index.extend(field.to_le_bytes());
         }
         reserve(&mut index, ENTRY_BYTES * tier.rows())?;
-        write_head(append)?;
+        write_head(append, manifest.folded)?;
         Ok(Self { append, index })
     }
 
@@ -120,9 +120,9 @@ pub(super) fn put_draws(words: &[u32], plain: &mut Vec<u8>) -> Result<(), TableE
     Ok(())
 }
 
-fn write_head(append: &mut Append<'_>) -> Result<(), TableError> {
+fn write_head(append: &mut Append<'_>, folded: bool) -> Result<(), TableError> {
     append(&MAGIC)?;
-    append(&VERSION.to_le_bytes())
+    append(&(1 + u32::from(folded)).to_le_bytes())
 }
 
 fn start_index(game: &Identity, content: Content) -> Vec<u8> {

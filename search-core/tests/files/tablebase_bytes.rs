@@ -128,7 +128,8 @@ fn the_frame_names_its_version_and_bounds_its_index() {
     let bytes = fixture("low.draws");
     let of_version = |version: u8| Tablebase::new(Stairs::new(), [[&bytes[..8], &[version], &bytes[9..]].concat()]);
     assert_fails(of_version(0), "it does not start as a table's files do");
-    assert_fails(of_version(2), "has format version 2, and this program reads only version 1");
+    assert_fails(of_version(2), "it holds rows folded by a symmetry, not unfolded rows");
+    assert_fails(of_version(3), "has format version 3, and this program reads only up to version 2");
 
     // The game's longest tier has four rows.
     let with_index = |length| Tablebase::new(Stairs::new(), [frame(&[], &vec![0xFF; length])]);

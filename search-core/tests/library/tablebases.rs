@@ -3,11 +3,13 @@
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use search_core::retrograde::{
-    Builder, Content, Dense, Folder, InMemory, Place, Plain, Reachable, TableError, Tablebase, Tier,
+    Builder, Content, Dense, Folder, InMemory, Place, Plain, Reachable, Resumption, Row, Status, TableError, Tablebase,
+    Tier,
 };
-use search_core::{Bounds, Budget, Identity, Outcome, Player, Rules, Stop, Value};
+use search_core::{Bounds, Budget, Identity, Outcome, Player, Rules, Stop, SystemClock, Value};
 
 use crate::rook_ending::{Numbered, RookEnding};
 
@@ -100,6 +102,62 @@ impl Dense for Morris {
         let (own, other, men) = (side(1), side(2), 6 - tier as u32);
         let is_legal = (own.count_ones(), other.count_ones()) == (men / 2, men.div_ceil(2));
         (is_legal && !has_line(own) && !has_line(other)).then_some((own, other, Player::FIRST))
+    }
+}
+
+/// Morris with a row for each way to fill the two outer columns, folded by exchanging them.
+#[derive(Debug)]
+struct MirroredMorris(Morris);
+
+impl MirroredMorris {
+    fn new() -> Self {
+        let tier = |tier: usize| Tier::new(format!("{}-men", 6 - tier), 32 * 27 * 27).with_exits(tier.checked_sub(1));
+        Self(Morris((0..=6).map(|number| tier(number).with_row_words(1)).collect()))
+    }
+
+    /// The digits of a number in base 27 are the rows of the board; this makes them its columns, and back.
+    fn transposed(index: u64) -> u64 {
+        (0..9).map(|square| index / 3_u64.pow(square) % 3 * 3_u64.pow(square % 3 * 3 + square / 3)).sum()
+    }
+}
+
+impl Dense for MirroredMorris {
+    type Rules = Morris;
+
+    fn rules(&self) -> &Morris {
+        &self.0
+    }
+
+    fn identity(&self) -> Identity {
+        Identity::new("mirrored-morris")
+    }
+
+    fn tiers(&self) -> &[Tier] {
+        self.0.tiers()
+    }
+
+    fn place(&self, board: &Board) -> Option<Place> {
+        let Place { tier, index } = self.0.place(board)?;
+        let [left, middle, right] = [1, 27, 27 * 27].map(|unit| Self::transposed(index) / unit % 27);
+        Some(Place { tier, index: 32 * (27 * right + left) + middle })
+    }
+
+    fn position(&self, Place { tier, index }: Place) -> Option<Board> {
+        let (left, middle, right) = (index / 32 % 27, Some(index % 32).filter(|&middle| middle < 27)?, index / 32 / 27);
+        self.0.position(Place { tier, index: Self::transposed(left + 27 * (middle + 27 * right)) })
+    }
+
+    fn folds(&self) -> bool {
+        true
+    }
+
+    fn kept_row(&self, Row { number, .. }: Row) -> usize {
+        number.min(number % 27 * 27 + number / 27)
+    }
+
+    fn kept_place(&self, board: &Board) -> Option<Place> {
+        let Place { tier, index } = self.place(board)?;
+        Some(Place { tier, index: 32 * self.kept_row(Row { tier, number: index as usize / 32 }) as u64 + index % 32 })
     }
 }
 
@@ -235,6 +293,84 @@ fn the_totals_count_every_position_once() {
         let totals = totals.unwrap();
         assert_eq!([totals.wins, totals.losses, totals.draws], [Outcome::Win, Outcome::Loss, Outcome::Draw].map(count));
     }
+}
+
+#[test]
+fn a_folded_tablebase_has_the_value_of_the_unfolded_one_at_every_position() {
+    let game = MirroredMorris::new();
+    let kernel = Plain::new(&game);
+    for content in CONTENTS {
+        let (builder, budget) = (Builder::new(&game, &kernel).with_content(content), Budget::unlimited());
+        let (mut folded, mut whole) = (InMemory::default(), InMemory::default());
+        builder.build(&mut folded, &budget).unwrap();
+        assert!(folded == built(&game, content), "the graph and the sweeps fold alike");
+        let unfolding = builder.unfolded();
+        assert!(matches!(unfolding.build(&mut folded, &budget), Err(TableError::DifferentTable { .. })));
+        unfolding.build(&mut whole, &budget).unwrap();
+
+        let mixed = folded.files().take(1).chain(whole.files().skip(1).take(1)).map(|(_, bytes)| bytes);
+        assert!(matches!(Tablebase::new(&game, mixed), Err(TableError::DifferentTable { .. })));
+        let [mut folded, mut whole] = [folded, whole].map(|files| Tablebase::open(&game, &files).unwrap());
+        assert!(folded.bytes() < whole.bytes() && folded.totals() == whole.totals());
+        let places = (0..7).flat_map(|tier| (0..32 * 27 * 27).map(move |index| Place { tier, index }));
+        for state in places.filter_map(|place| game.position(place)) {
+            assert_eq!(folded.probe(&state), whole.probe(&state), "{state:?}");
+        }
+    }
+}
+
+#[test]
+fn a_build_that_is_stopped_again_and_again_goes_on_from_its_checkpoints() {
+    let game = MirroredMorris::new();
+    let kernel = Plain::new(&game).sweeping();
+    for content in CONTENTS {
+        let builder = Builder::new(&game, &kernel).with_content(content).with_checkpoints(Duration::MAX, &SystemClock);
+        let (mut files, mut resumed) = (InMemory::default(), 0);
+        // The last tiers take more nodes than one run has, so only checkpoints get the build to its end.
+        let is_built = (0..100).any(|_| {
+            let mut watch = |status: &Status<'_>| {
+                resumed += u32::from(status.solved.is_some() && status.resumption == Resumption::Checkpoint);
+            };
+            builder.build_watched(&mut files, &Budget::unlimited().nodes(4), &mut watch).is_ok()
+        });
+        assert!(is_built && resumed > 0 && files == built(&game, content), "{content:?}");
+    }
+}
+
+#[test]
+fn a_checkpoint_with_any_byte_changed_is_not_trusted() {
+    let game = Heap { tiers: vec![Tier::new("all", 200).with_row_words(2)], ..Heap::new() };
+    let kernel = Plain::new(&game).sweeping();
+    let builder = Builder::new(&game, &kernel).with_checkpoints(Duration::ZERO, &SystemClock);
+    let (mut stopped, expected) = (InMemory::default(), built(&game, Content::Outcomes));
+    builder.build(&mut stopped, &Budget::unlimited().nodes(30)).unwrap_err();
+    let (name, bytes) = stopped.files().find(|(name, _)| name.contains("checkpoint")).unwrap();
+    for at in 0..=bytes.len() {
+        let (mut files, mut bytes, mut found) = (stopped.clone(), bytes.to_vec(), Resumption::None);
+        let is_changed = bytes.get_mut(at).map(|byte| *byte ^= 3).is_some();
+        files.insert(name, bytes);
+        builder.build_watched(&mut files, &Budget::unlimited(), &mut |status| found = status.resumption).unwrap();
+        assert_eq!(found, if is_changed { Resumption::Damaged } else { Resumption::Checkpoint }, "byte {at}");
+        assert!(files == expected, "byte {at}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_keeps_the_last_checkpoint() {
+    let (game, folder) = (Morris::new(), tempfile::tempdir().unwrap());
+    let kernel = Plain::new(&game).sweeping();
+    let builder = Builder::new(&game, &kernel).with_checkpoints(Duration::ZERO, &SystemClock);
+    builder.build(&mut Folder::new(folder.path()), &Budget::unlimited().nodes(2)).unwrap_err();
+    for name in ["6-men.checkpoint.outcomes", "6-men.outcomes"] {
+        std::os::unix::fs::symlink("/dev/full", folder.path().join(format!("{name}.part"))).unwrap();
+        let built = builder.build_watched(&mut Folder::new(folder.path()), &Budget::unlimited(), &mut |status| {
+            assert_eq!(status.resumption, Resumption::Checkpoint);
+        });
+        assert!(built.unwrap_err().to_string().contains(&format!("{name}: No space left")));
+    }
+    builder.build(&mut Folder::new(folder.path()), &Budget::unlimited()).unwrap();
+    assert_holds(folder.path(), &built(&game, Content::Outcomes));
 }
 
 #[test]

@@ -100,12 +100,82 @@ fn a_killed_build_resumes() {
     assert!(table.files() == Tablebase::build(options).files());
 }
 
+#[cfg(unix)]
+#[test]
+fn a_build_that_is_killed_or_stopped_inside_a_tier_goes_on_from_its_checkpoint() {
+    let options = "--material 4v1 --threads 1";
+    let table = Tablebase::build(options);
+    let expected = table.files();
+    for (signal, interval, is_damaged) in [("KILL", "0", false), ("TERM", "1h", false), ("KILL", "0", true)] {
+        let command = format!("tablebase onitama {options} --out {table}");
+        let exists = |name: &str| table.0.path().join(name).exists();
+        // The last tier takes a fraction of a second, so a busy machine may finish it before the signal comes.
+        let stopped_in_time = (0..20).any(|_| {
+            for tier in ["1v4", "4v1"] {
+                let _ = fs::remove_file(table.0.path().join(format!("{tier}.outcomes")));
+            }
+            let mut build = spawn(&format!("{command} --checkpoint-every {interval}"));
+            let awaited = if interval == "0" { "4v1.checkpoint.outcomes" } else { "1v4.outcomes" };
+            while !exists(awaited) && build.try_wait().unwrap().is_none() {
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
+            if build.try_wait().unwrap().is_none() {
+                let mut kill = std::process::Command::new("kill");
+                kill.args([format!("-{signal}"), build.id().to_string()]).status().unwrap();
+            }
+            build.wait().unwrap();
+            exists("4v1.checkpoint.outcomes") && !exists("4v1.outcomes")
+        });
+        assert!(stopped_in_time, "{signal} never left a checkpoint");
+        if is_damaged {
+            table.edit("4v1.checkpoint.outcomes", |bytes| bytes[20] ^= 1);
+        }
+        let notice = if is_damaged { "checkpoint of tier 4v1 is damaged" } else { "tier 4v1 from its checkpoint" };
+        let resumed = arena(&command);
+        assert!(resumed.errors.contains(notice), "{}", resumed.errors);
+        assert!(table.files() == expected, "{signal}");
+    }
+}
+
+#[test]
+fn stats_give_each_tier_and_the_plan_is_near_the_disk_taken() {
+    let table = Tablebase(tempdir().unwrap());
+    let command = format!("tablebase onitama --material 3v2 --out {table} --json");
+    let planned = arena(&format!("{command} --plan")).json()["disk"].as_f64().unwrap();
+    let run = arena(&format!("{command} --stats"));
+    assert!(run.errors.contains("1v1: ") && run.errors.contains("31.2% wins in one"), "{}", run.errors);
+    let built = run.json();
+    let tiers = built["tiers"].as_array().unwrap();
+    assert_eq!((tiers.len(), &built["sweeps"], &built["overflow"]), (8, &tiers[7]["sweeps"], &0.into()));
+    assert_eq!(tiers.iter().map(|tier| tier["wins"].as_u64()).sum::<Option<u64>>(), built["wins"].as_u64());
+    // The last tier's checkpoint is there until its file is whole.
+    let files = table.files();
+    let taken = (files.values().map(Vec::len).sum::<usize>() + files["3v2.outcomes"].len()) as f64;
+    assert!((0.9..1.3).contains(&(planned / taken)), "{planned} for {taken}");
+}
+
+#[test]
+fn an_unfolded_tablebase_is_finished_and_probed_as_it_is() {
+    let table = Tablebase::build("--men 4 --distance --unfolded");
+    let expected = table.files();
+    assert_eq!([expected["manifest"][8], Tablebase::build("--men 2").files()["manifest"][8]], [1, 2]);
+    fs::remove_file(table.0.path().join("2v2.distances")).unwrap();
+    arena(&format!("tablebase onitama --men 4 --distance --out {table}")).success();
+    assert!(table.files() == expected);
+    assert_eq!(verdict(table.ask("probe", &format!("-p {WIN_IN_11}")).success()), "win 11");
+}
+
 #[test]
 fn ten_men_are_planned_within_the_memory_given() {
     for (options, limit) in [("--memory 64GB", 64_000_000_000), ("--draws-only --memory 32GB", 32_000_000_000)] {
         let plan = arena(&format!("tablebase onitama --men 10 --threads 2 --plan --json {options}")).json();
         assert_eq!(plan["positions"], 957_188_203_230_u64);
         assert!(plan["memory"].as_u64() <= Some(limit) && plan["seconds"].as_f64() > Some(0.0), "{plan}");
+    }
+    for (cards, is_paged) in [("boar,crab,elephant,horse,ox", false), ("cobra,crane,dragon,eel,goose", true)] {
+        let options = format!("--cards {cards} --men 10 --threads 2 --memory 21GiB");
+        let plan = arena(&format!("tablebase onitama {options} --plan --json")).json();
+        assert!(plan["memory"].as_u64() <= Some(21 << 30) && (plan["overflow"] != 0) == is_paged, "{plan}");
     }
     let memory =
         |options| arena(&format!("tablebase onitama --men 6 --plan --json {options}")).json()["memory"].as_u64();
@@ -323,13 +393,13 @@ fn a_damaged_tablebase_gives_an_error_under_every_verb() {
     type Damage = fn(&mut Vec<u8>);
     let damages: [(Damage, &str); 3] = [
         (|bytes| bytes.truncate(bytes.len() - 1), "cut short"),
-        (|bytes| bytes[8] = 2, "format version 2"),
-        (|bytes| bytes[12..3_500].fill(0x55), "checksum"),
+        (|bytes| bytes[8] = 3, "format version 3"),
+        (|bytes| bytes[12..2_000].fill(0x55), "checksum"),
     ];
     for (damage, words) in damages {
         let table = Tablebase::build("--men 2 --distance");
         table.edit("1v1.distances", |bytes| {
-            assert!(bytes.len() > 4_000);
+            assert!(bytes.len() > 2_500);
             damage(bytes);
         });
         for verb in ["probe", "solve", "best"] {

@@ -6,23 +6,25 @@
 
 pub(crate) mod combinations;
 pub(crate) mod deals;
+mod given;
 mod index;
 mod material;
+pub(crate) mod mirror;
 mod sample;
 
 use alloc::format;
 use alloc::vec::Vec;
 
-use arrayvec::ArrayVec;
 use search_core::bitboard::Bitboard;
 use search_core::retrograde::{Dense, Manifest, Place, Row, Tier};
 use search_core::{Identity, ParseError};
 
-use self::combinations::{BOARD, below, choose, nth, rank, rank_avoiding, unrank};
-use self::deals::{ATTACKER, FIRST_BIT};
+use self::combinations::{below, choose, nth, rank, rank_avoiding, unrank};
+use self::deals::FIRST_BIT;
+use self::given::Given;
 pub use self::material::Material;
-use crate::state::TEMPLES;
-use crate::{BLUE, CardId, Deck, Onitama, RED, State};
+use self::mirror::{DealMirror, kept, mirrored};
+use crate::{CardId, Deck, Onitama, RED, State};
 
 /// The unused words that end a row, so that a vector can be loaded from any of its words.
 pub(crate) const PADDING: usize = 8;
@@ -57,6 +59,8 @@ pub struct Endgames {
     material: Material,
     piece_counts: Vec<PieceCounts>,
     tiers: Vec<Tier>,
+    /// `None` unless the cards are their own mirror image.
+    pub(crate) mirror: Option<DealMirror>,
 }
 
 /// The pieces of each side in a tier.
@@ -106,11 +110,12 @@ impl Endgames {
             let size = 32 * row_words as u64 * choose(25, counts.attackers) as u64;
             Tier::new(format!("{}v{}", counts.attackers, counts.defenders), size)
                 .with_row_words(row_words)
+                .with_part_words(counts.layout_words())
                 .with_partner(find(counts.swapped()).unwrap_or(number))
                 .with_exits(find(counts.less_a_defender().swapped()))
         };
         let tiers = piece_counts.iter().enumerate().map(tier).collect();
-        Self { rules: game.clone(), cards, material, piece_counts, tiers }
+        Self { rules: game.clone(), cards, material, piece_counts, tiers, mirror: DealMirror::new(game, cards) }
     }
 
     /// The endings that a saved tablebase holds. Its cards are taken from `deck`, to which any that it defines are
@@ -173,6 +178,15 @@ impl Endgames {
         state.winner().is_none().then_some((state, self.tier(PieceCounts { attackers, defenders })?, deal))
     }
 
+    fn place_of(&self, tier: usize, [attackers, defenders]: [u32; 2], masters: u32, deal: usize) -> Place {
+        let counts = self.piece_counts[tier];
+        let master = |pieces: u32| below(pieces, (pieces & masters).trailing_zeros());
+        let masters = master(attackers) * counts.defenders + master(defenders);
+        let word = rank_avoiding(defenders, attackers) * counts.layout_words() + masters;
+        let word = rank(attackers) as u64 * counts.row_words() as u64 + word as u64;
+        Place { tier, index: 32 * word + u64::from(FIRST_BIT) + deal as u64 }
+    }
+
     /// The position with Red to move.
     fn assemble(&self, pieces: [u32; 2], masters: u32, deal: usize) -> State {
         let mut order = deals::cards(deal).into_iter().flat_map(|cards| u32::from(cards).ones());
@@ -200,12 +214,7 @@ impl Dense for Endgames {
 
     fn place(&self, state: &State) -> Option<Place> {
         let (state, tier, deal) = self.classify(state)?;
-        let (counts, [attackers, defenders]) = (self.piece_counts[tier], state.pieces);
-        let master = |who| below(state.pieces(who), state.master(who).trailing_zeros());
-        let masters = master(RED) * counts.defenders + master(BLUE);
-        let word = rank_avoiding(defenders, attackers) * counts.layout_words() + masters;
-        let word = rank(attackers) as u64 * counts.row_words() as u64 + word as u64;
-        Some(Place { tier, index: 32 * word + u64::from(FIRST_BIT) + deal as u64 })
+        Some(self.place_of(tier, state.pieces, state.masters, deal))
     }
 
     fn position(&self, Place { tier, index }: Place) -> Option<State> {
@@ -240,46 +249,28 @@ impl Dense for Endgames {
     }
 
     fn given(&self, row: Row, words: &mut [u32]) {
-        let counts = self.piece_counts[row.tier];
-        let attackers = unrank(row.number, counts.attackers, 0);
-        let mut threats = [0; 25];
-        let mut temple_wins = ArrayVec::<u32, 5>::new();
-        for from in attackers.ones() {
-            let cards_by_target = self.cards_by_target(from);
-            threats.iter_mut().zip(cards_by_target).for_each(|(threat, cards)| *threat |= cards);
-            // A student on the temple keeps the master out; a master there has won already, so its index is unused.
-            let cards = if attackers & State::temple(RED) == 0 { cards_by_target[TEMPLES[0] as usize] } else { 0 };
-            temple_wins.push(if from == TEMPLES[0] { !0 } else { deals::holding(ATTACKER, cards) | !deals::ALL });
-        }
-        let capture = |square: u32| match square == TEMPLES[1] {
-            true => !0,
-            false => deals::holding(ATTACKER, threats[square as usize]),
-        };
-        let captures: ArrayVec<u32, 25> = (BOARD & !attackers).ones().map(capture).collect();
-        let fill = [fill_given::<1>, fill_given::<2>, fill_given::<3>, fill_given::<4>, fill_given::<5>];
-        fill[counts.defenders - 1](&captures, &temple_wins, words);
-        words[counts.row_words() - PADDING..].fill(!0);
+        Given::new(self, row).fill(words);
     }
-}
 
-/// Gives each word of a row the deals that capture its defending master or bring its attacking master home. `captures`
-/// has those for each free square, and `temple_wins` for each attacker.
-fn fill_given<const DEFENDERS: usize>(captures: &[u32], temple_wins: &[u32], words: &mut [u32]) {
-    let mut layouts = words.as_chunks_mut::<DEFENDERS>().0.chunks_exact_mut(temple_wins.len());
-    // Steps through the combinations of free squares in rank order. The lowest square is the inner loop.
-    let mut combination: [usize; DEFENDERS] = core::array::from_fn(|piece| piece);
-    loop {
-        let limit = |piece: usize| combination.get(piece + 1).copied().unwrap_or(captures.len());
-        let mut lanes = combination.map(|square| captures[square]);
-        for (&capture, layout) in captures[..limit(0)].iter().zip(&mut layouts) {
-            lanes[0] = capture;
-            layout
-                .iter_mut()
-                .zip(temple_wins)
-                .for_each(|(group, temple_win)| *group = lanes.map(|lane| lane | temple_win));
-        }
-        let Some(advanced) = (1..DEFENDERS).find(|&piece| combination[piece] + 1 < limit(piece)) else { return };
-        combination[advanced] += 1;
-        (1..advanced).for_each(|piece| combination[piece] = piece);
+    fn given_parts(&self, row: Row, parts: &[u16], words: &mut [u32], ranks: &mut [u32]) {
+        Given::new(self, row).fill_columns(parts, words, ranks);
+    }
+
+    /// Whether exchanging left and right maps the five cards onto themselves.
+    fn folds(&self) -> bool {
+        self.mirror.is_some()
+    }
+
+    fn kept_row(&self, row: Row) -> usize {
+        let attackers = unrank(row.number, self.piece_counts[row.tier].attackers, 0);
+        if self.folds() { rank(kept(attackers)) } else { row.number }
+    }
+
+    fn kept_place(&self, state: &State) -> Option<Place> {
+        let (State { pieces, masters, .. }, tier, deal) = self.classify(state)?;
+        Some(match self.mirror.as_ref().filter(|_| kept(pieces[0]) != pieces[0]) {
+            Some(mirror) => self.place_of(tier, pieces.map(mirrored), mirrored(masters), mirror.image(deal)),
+            None => self.place_of(tier, pieces, masters, deal),
+        })
     }
 }

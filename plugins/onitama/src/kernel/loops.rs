@@ -1,4 +1,4 @@
-//! The four hot loops. Only they are compiled for each instruction set and each size of block.
+//! The hot loops. Only they are compiled for each instruction set and each size of block.
 
 use search_core::Cpu;
 
@@ -6,6 +6,7 @@ use super::lanes::{Lanes, MAX_BLOCK_WORDS, VectorLoop, stride};
 use super::moves::{Sets, Shuffles};
 use super::{CHANGED, PADDING};
 use crate::endgames::deals::{self, Words};
+use crate::endgames::mirror::DealMirror;
 
 /// For each attacker, where its group starts in a layout or an entry.
 pub(super) type Starts = [usize; 5];
@@ -34,6 +35,27 @@ fn write<const G: usize, const A: usize>(block: &[u32; MAX_BLOCK_WORDS], words: 
     }
 }
 
+/// Turns the block of a set of the defender into that of its mirror image, but for the order of the groups.
+#[derive(Clone, Copy)]
+pub(super) struct Mirror<'a> {
+    pub(super) sets: &'a Sets,
+    pub(super) shuffles: &'a Shuffles,
+    pub(super) deals: &'a DealMirror,
+}
+
+impl Mirror<'_> {
+    #[inline(always)]
+    pub(super) fn image(self, set: usize) -> usize {
+        self.sets.images[set].set.into()
+    }
+
+    /// A vector of the block of the set `image`, from the same vector of the block that it mirrors.
+    #[inline(always)]
+    fn apply<L: Lanes, const G: usize>(self, lanes: L, vector: L::Vector, image: usize) -> L::Vector {
+        self.deals.apply(lanes.shuffle::<G>(vector, self.shuffles.get(self.sets.images[image].shuffle)))
+    }
+}
+
 /// Spreads layouts out into blocks, by rank, as the deals that are not yet won.
 pub(super) struct Expand<'a> {
     pub(super) words: &'a [u32],
@@ -43,6 +65,8 @@ pub(super) struct Expand<'a> {
     pub(super) captured: Option<usize>,
     pub(super) columns: &'a [u16],
     pub(super) ranks: &'a [u16],
+    /// Set if the layouts are the mirror images of the blocks.
+    pub(super) mirror: Option<Mirror<'a>>,
     pub(super) blocks: &'a mut [u32],
 }
 
@@ -51,17 +75,23 @@ impl VectorLoop for Expand<'_> {
 
     #[inline(always)]
     fn run<L: Lanes, const G: usize, const A: usize>(self, lanes: L) {
-        let Self { words, layout_words, starts, captured, columns, ranks, blocks } = self;
+        let Self { words, layout_words, starts, captured, columns, ranks, mirror, blocks } = self;
         let (span, stride) = (span::<G, A>(&starts), stride(L::WIDTH, G, A));
         let mut escapes = [0; MAX_BLOCK_WORDS];
         if let Some(captured) = captured {
             escapes[captured * G..][..G].fill(!0);
         }
         for &column in columns {
-            let (from, to) = (usize::from(column) * layout_words, usize::from(ranks[usize::from(column)]) * stride);
-            let (layout, block) = (&words[from..from + span], &mut blocks[to..to + stride]);
+            let (from, mut set) = (usize::from(column) * layout_words, usize::from(ranks[usize::from(column)]));
+            if let Some(mirror) = mirror {
+                set = mirror.image(set);
+            }
+            let (layout, block) = (&words[from..from + span], &mut blocks[set * stride..(set + 1) * stride]);
             for part in 0..stride / L::WIDTH {
-                let open = lanes.splat(!0).without(read::<L, G, A>(lanes, layout, &starts, part));
+                let mut open = lanes.splat(!0).without(read::<L, G, A>(lanes, layout, &starts, part));
+                if let Some(mirror) = mirror {
+                    open = mirror.apply::<L, G>(lanes, open, set);
+                }
                 lanes.store(open.or(lanes.load(&escapes[part * L::WIDTH..])), &mut block[part * L::WIDTH..]);
             }
         }
@@ -128,9 +158,11 @@ impl VectorLoop for Gather<'_> {
     }
 }
 
-/// Unmoves one quiet move of the attacker from every entry of a message, into the accumulators of their columns.
+/// Unmoves one quiet move of the attacker from the entries of a message, into the accumulators of their columns.
 pub(super) struct Retract<'a> {
     pub(super) message: &'a [u32],
+    /// The rank of the set at which to stop.
+    pub(super) end: u32,
     pub(super) entry_words: usize,
     pub(super) starts: Starts,
     pub(super) deals: u32,
@@ -140,14 +172,19 @@ pub(super) struct Retract<'a> {
 }
 
 impl VectorLoop for Retract<'_> {
-    type Output = ();
+    /// The words read.
+    type Output = usize;
 
     #[inline(always)]
-    fn run<L: Lanes, const G: usize, const A: usize>(self, lanes: L) {
-        let Self { message, entry_words, starts, deals, column_of, accumulators, touched } = self;
+    fn run<L: Lanes, const G: usize, const A: usize>(self, lanes: L) -> usize {
+        let Self { message, end, entry_words, starts, deals, column_of, accumulators, touched } = self;
         let (span, stride) = (span::<G, A>(&starts), stride(L::WIDTH, G, A));
         let mut rest = message;
-        while rest.len() > PADDING {
+        while rest.len() > PADDING && rest[0] < end {
+            // Messages are seldom in the cache, and the processor's own prefetching stops at each page.
+            if let Some(ahead) = rest.get(512..512 + span) {
+                (0..(G * A).div_ceil(24)).for_each(|line| Cpu::prefetch(&ahead[(16 * line).min(span - 1)]));
+            }
             let entry = &rest[..span];
             let column = usize::from(column_of[entry[0] as usize]);
             let accumulator = &mut accumulators[column * stride..(column + 1) * stride];
@@ -158,6 +195,43 @@ impl VectorLoop for Retract<'_> {
             }
             touched[column] = 1;
             rest = &rest[entry_words..];
+        }
+        message.len() - rest.len()
+    }
+}
+
+/// Moves some accumulators of a row's mirror image to those of the row.
+pub(super) struct Reflect<'a> {
+    pub(super) mirror: Mirror<'a>,
+    /// For each attacker, where the group of its image starts in a block.
+    pub(super) starts: Starts,
+    /// The image's columns, and the rank of the set in each.
+    pub(super) columns: &'a [u16],
+    pub(super) ranks: &'a [u16],
+    pub(super) images: &'a mut [u32],
+    pub(super) column_of: &'a [u16],
+    pub(super) accumulators: &'a mut [u32],
+    pub(super) touched: &'a mut [u8],
+}
+
+impl VectorLoop for Reflect<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes, const G: usize, const A: usize>(self, lanes: L) {
+        let Self { mirror, starts, columns, ranks, images, column_of, accumulators, touched } = self;
+        let stride = stride(L::WIDTH, G, A);
+        for from in columns.iter().map(|&column| usize::from(column)) {
+            let set = mirror.image(ranks[from].into());
+            let (image, column) = (&mut images[from * stride..(from + 1) * stride], usize::from(column_of[set]));
+            let accumulator = &mut accumulators[column * stride..(column + 1) * stride];
+            for part in 0..stride / L::WIDTH {
+                let lost = mirror.apply::<L, G>(lanes, read::<L, G, A>(lanes, image, &starts, part), set);
+                let accumulator = &mut accumulator[part * L::WIDTH..];
+                lanes.store(lanes.load(accumulator).or(lost), accumulator);
+            }
+            image.fill(0);
+            touched[column] = 1;
         }
     }
 }

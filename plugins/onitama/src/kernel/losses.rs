@@ -6,15 +6,19 @@ use search_core::bitboard::Bitboard;
 use search_core::retrograde::{Row, TableError, Wins};
 
 use super::loops::{Expand, Gather};
-use super::{CHANGED, LaneKernel, PADDING, Scratch, aligned, live_lanes, select};
+use super::{CHANGED, LaneKernel, PADDING, RowScratch, Scratch, aligned, live_lanes, select};
 use crate::endgames::combinations::{below, rank};
+use crate::endgames::mirror::{mirrored, mirrored_square};
+
+/// With at most one column in so many chosen, it pays to find out which blocks they need.
+const SPARSE: usize = 8;
 
 impl LaneKernel<'_> {
     /// Lists the columns that may have a new loss: those with a move to a changed one.
     pub(super) fn choose_columns(&self, scratch: &mut Scratch, row: Row, afresh: bool, notes: &mut [u16]) {
         let (counts, attackers) = self.attackers(row);
         let sets = self.sets(counts.defenders);
-        let Scratch { columns, flags, wanted, chosen, .. } = scratch;
+        let Scratch { own: RowScratch { columns, flags, .. }, wanted, chosen, .. } = scratch;
         let ranks = columns.list(attackers, counts.defenders);
         flags.clear();
         flags.extend(notes.iter().map(|note| u8::from(note & CHANGED != 0)));
@@ -38,29 +42,56 @@ impl LaneKernel<'_> {
         select(flags, chosen);
     }
 
-    /// Makes a block for each set that the defender can reach, captures included.
+    /// Makes a block for each set that the defender can reach from the chosen columns, captures included.
     pub(super) fn expand(&self, scratch: &mut Scratch, row: Row, wins: &mut dyn Wins) -> Result<(), TableError> {
         let (counts, attackers) = self.attackers(row);
         let (sets, defenders) = (self.sets(counts.defenders), counts.defenders);
-        let blocks = aligned(&mut scratch.blocks, sets.squares.len() * self.backend.stride(counts));
+        let Scratch { own, other, blocks, wanted, chosen, read } = scratch;
+        let blocks = aligned(blocks, sets.squares.len() * self.backend.stride(counts));
+        let (ranks, mut columns) = (own.columns.last(), &self.all_columns[..counts.columns()]);
+        let is_sparse = chosen.len() <= columns.len() / SPARSE;
+        if is_sparse {
+            wanted.clear();
+            wanted.resize(sets.squares.len(), 0);
+            let wanted = wanted.as_mut_slice();
+            for set in chosen.iter().map(|&column| usize::from(ranks[usize::from(column)])) {
+                wanted[set] |= u8::from(sets.passes[set] != 0);
+                sets.successors.get(set).iter().for_each(|successor| wanted[usize::from(successor.set)] = 1);
+            }
+            columns = those_with(columns, read, |column| wanted[usize::from(ranks[column])]);
+        }
         let starts = core::array::from_fn(|attacker| attacker * defenders);
-        let (words, layout_words) = (wins.of(row)?, counts.layout_words());
-        let (columns, ranks) = (&self.all_columns[..counts.columns()], scratch.columns.last());
-        self.backend.run(counts, Expand { words, layout_words, starts, captured: None, columns, ranks, blocks });
+        let (words, layout_words) = (wins.parts_of(row, columns)?, counts.layout_words());
+        self.backend
+            .run(counts, Expand { words, layout_words, starts, captured: None, columns, ranks, mirror: None, blocks });
 
+        let lower = counts.less_an_attacker();
+        let (tier, is_folded) = (self.game.tier(lower), wins.is_folded());
         for (captured, square) in attackers.ones().enumerate() {
-            let (left, lower) = (attackers ^ 1 << square, counts.less_an_attacker());
-            let words = match self.game.tier(lower) {
-                Some(tier) => wins.of(Row { tier, number: rank(left) })?,
+            let left = attackers ^ 1 << square;
+            let number = tier.map_or(0, |_| self.stored_row(lower.attackers, rank(left), is_folded));
+            let mirror = self.mirror(defenders, number != rank(left));
+            let seen = |square| if mirror.is_some() { mirrored_square(square) } else { square };
+            let left = if mirror.is_some() { mirrored(left) } else { left };
+            let ranks = other.columns.list(left, defenders);
+            // A row's columns are numbered as the sets of a smaller board are.
+            let containing = sets.containing.get(seen(square) as usize - below(left, seen(square)));
+            let mut columns = &containing[..containing.partition_point(|&column| usize::from(column) < ranks.len())];
+            if is_sparse {
+                let set =
+                    |column: usize| mirror.map_or(ranks[column].into(), |mirror| mirror.image(ranks[column].into()));
+                columns = those_with(columns, read, |column| wanted[set(column)]);
+            }
+            let words = match tier.filter(|_| !columns.is_empty()) {
+                Some(tier) => wins.parts_of(Row { tier, number }, columns)?,
                 None => &[0; PADDING],
             };
-            let ranks = scratch.other_columns.list(left, defenders);
-            // A row's columns are numbered as the sets of a smaller board are.
-            let containing = sets.containing.get(square as usize - below(left, square));
-            let columns = &containing[..containing.partition_point(|&column| usize::from(column) < ranks.len())];
-            let starts = core::array::from_fn(|place| place.saturating_sub(usize::from(place >= captured)) * defenders);
+            let mut starts = [0; 5];
+            for (start, attacker) in starts.iter_mut().zip(attackers.ones()).filter(|&(_, other)| other != square) {
+                *start = below(left, seen(attacker)) * defenders;
+            }
             let (layout_words, captured) = (lower.layout_words(), Some(captured));
-            self.backend.run(counts, Expand { words, layout_words, starts, captured, columns, ranks, blocks });
+            self.backend.run(counts, Expand { words, layout_words, starts, captured, columns, ranks, mirror, blocks });
         }
         Ok(())
     }
@@ -78,7 +109,7 @@ impl LaneKernel<'_> {
             live: &live_lanes(counts, attackers),
             blocks: aligned(&mut scratch.blocks, 0),
             columns: &scratch.chosen,
-            ranks: scratch.columns.last(),
+            ranks: scratch.own.columns.last(),
             notes,
             out: &mut message[start..],
         };
@@ -86,4 +117,15 @@ impl LaneKernel<'_> {
         message.truncate(if written == 0 { start } else { start + written + PADDING });
         found
     }
+}
+
+/// The columns whose `flag` is 1 and not 0, as a part of `list`.
+fn those_with<'a>(columns: &[u16], list: &'a mut Vec<u16>, flag: impl Fn(usize) -> u8) -> &'a [u16] {
+    list.resize(list.len().max(columns.len()), 0);
+    let (list, mut length) = (list.as_mut_slice(), 0);
+    for &column in columns {
+        list[length] = column;
+        length += usize::from(flag(column.into()));
+    }
+    &list[..length]
 }

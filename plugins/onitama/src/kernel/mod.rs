@@ -9,6 +9,9 @@
 //! A *message* holds a row's new losses for the rows that can move to it. It is a list of entries in order of rank: the
 //! rank of the defender's set, then the layout's lost deals, laid out as in a row. [`PADDING`] follows the last. A row
 //! has one *note*, a word of the kernel's own state, for each column: the losses counted there, and [`CHANGED`].
+//!
+//! In a folded tablebase, a row that is not kept is read through its mirror image. Its wins are mirrored as they are
+//! read. Its messages are not: the moves that lead to it are unmade in the mirror, and their sum is mirrored back.
 
 mod lanes;
 mod loops;
@@ -24,14 +27,16 @@ use core::fmt;
 
 use search_core::OutOfMemory;
 use search_core::bitboard::Bitboard;
-use search_core::retrograde::{Kernel, Losses, Needs, Row, TableError, Wins};
+use search_core::retrograde::{Dense, Kernel, Losses, Needs, Row, TableError, Wins};
 
 pub use self::lanes::Instructions;
 use self::lanes::{Backend, MAX_BLOCK_WORDS, Portable, group_width};
+use self::loops::Mirror;
 use self::moves::{Columns, MoveTable, Sets, Shuffles};
 use crate::Endgames;
 use crate::endgames::combinations::{choose, rank};
 use crate::endgames::deals::{self, HandSwap};
+use crate::endgames::mirror::file_sum;
 use crate::endgames::{PADDING, PieceCounts};
 use crate::state::{TEMPLES, turned};
 
@@ -67,16 +72,25 @@ impl fmt::Debug for LaneKernel<'_> {
 /// One thread's working memory. It grows on demand, within the bytes that [`Kernel::needs`] declares.
 #[derive(Default)]
 pub struct Scratch {
-    columns: Columns,
-    other_columns: Columns,
-    column_of: Vec<u16>,
+    own: RowScratch,
+    /// For a row after a capture, or the mirror image.
+    other: RowScratch,
     blocks: Vec<u32>,
+    /// By rank: 1 or 0.
+    wanted: Vec<u8>,
+    /// The columns that are worked on, and those that are read for them.
+    chosen: Vec<u16>,
+    read: Vec<u16>,
+}
+
+#[derive(Default)]
+struct RowScratch {
+    columns: Columns,
+    column_of: Vec<u16>,
     /// All zero between calls.
     accumulators: Vec<u32>,
-    /// By column, and `wanted` by rank: 1 or 0.
+    /// By column: 1 or 0.
     flags: Vec<u8>,
-    wanted: Vec<u8>,
-    chosen: Vec<u16>,
 }
 
 impl<'a> LaneKernel<'a> {
@@ -95,7 +109,7 @@ impl<'a> LaneKernel<'a> {
 
         let backend = Instructions::available().last().and_then(Backend::new).unwrap_or(Backend::Portable(Portable));
         let move_table = MoveTable::of_attacker(game);
-        let sets = (1..=most).map(|size| Sets::new(size, &move_table)).collect();
+        let sets = (1..=most).map(|size| Sets::new(size, &move_table, game.folds())).collect();
         let all_columns = (0..choose(25, most) as u16).collect();
         Ok(Self { game, backend, move_table, shuffles: Shuffles::new(), sets, hand_swap: HandSwap::new(), all_columns })
     }
@@ -108,6 +122,17 @@ impl<'a> LaneKernel<'a> {
 
     fn sets(&self, size: usize) -> &Sets {
         &self.sets[size - 1]
+    }
+
+    /// The mirror for sets of this size, if the tablebase `is_folded`.
+    fn mirror(&self, size: usize, is_folded: bool) -> Option<Mirror<'_>> {
+        let deals = self.game.mirror.as_ref().filter(|_| is_folded)?;
+        Some(Mirror { sets: self.sets(size), shuffles: &self.shuffles, deals })
+    }
+
+    /// The row that holds the row `number` of this many attackers, or its mirror image.
+    fn stored_row(&self, attackers: usize, number: usize, is_folded: bool) -> usize {
+        if is_folded { self.sets(attackers).kept[number].into() } else { number }
     }
 
     fn attackers(&self, row: Row) -> (PieceCounts, u32) {
@@ -124,9 +149,12 @@ impl Kernel for LaneKernel<'_> {
         let shared = self.sets.iter().map(Sets::bytes).sum::<usize>() + FIXED_BYTES;
         // Blocks and accumulators, and the lists of ranks and flags, whose vectors may have grown to twice their need.
         let block = self.backend.stride(counts);
-        let scratch = self.sets(counts.defenders).squares.len() * (2 * 4 * block + 2 * 14);
+        let arrays = 2 + usize::from(self.game.folds());
+        let scratch = self.sets(counts.defenders).squares.len() * (arrays * 4 * block + 2 * 19);
         Needs::new(counts.columns(), counts.columns() * (1 + counts.layout_words()) + PADDING)
             .with_memory(shared as u64, scratch as u64)
+            .reading_own_row()
+            .folding()
     }
 
     fn find_losses(
@@ -139,6 +167,9 @@ impl Kernel for LaneKernel<'_> {
         message: &mut Vec<u32>,
     ) -> Result<u64, TableError> {
         self.choose_columns(scratch, row, afresh, notes);
+        if scratch.chosen.is_empty() {
+            return Ok(0);
+        }
         self.expand(scratch, row, wins)?;
         Ok(self.gather(scratch, row, notes, message))
     }
@@ -160,14 +191,29 @@ impl Kernel for LaneKernel<'_> {
     fn mark_losses(&self, scratch: &mut Scratch, row: Row, losses: &dyn Losses, words: &mut [u32]) {
         let (counts, attackers) = self.attackers(row);
         let Some(tier) = self.game.tier(counts.swapped()) else { return };
-        let (size, wanted) = (counts.layout_words(), rank(turned(attackers)) as u32);
-        for (&set, layout) in scratch.columns.list(attackers, counts.defenders).iter().zip(words.chunks_exact_mut(size))
-        {
+        let (size, wanted) = (counts.layout_words(), rank(turned(attackers)));
+        let ranks = scratch.own.columns.list(attackers, counts.defenders);
+        for (&set, layout) in ranks.iter().zip(words.chunks_exact_mut(size)) {
             let number = rank(turned(self.sets(counts.defenders).squares[usize::from(set)]));
-            let Some(lost) = find_entry(losses.of(Row { tier, number }), size, wanted) else { continue };
+            let stored = self.stored_row(counts.defenders, number, losses.is_folded());
+            let mirror = self.mirror(counts.attackers, stored != number);
+            let entry = mirror.map_or(wanted, |mirror| mirror.image(wanted));
+            let Some(lost) = find_entry(losses.of(Row { tier, number: stored }), size, entry as u32) else { continue };
+            let lane_in_image = |size: usize, set: usize, lane: usize| {
+                self.shuffles.get(self.sets(size).images[set].shuffle).order[lane] as usize
+            };
+            let lost = |defender: usize, attacker: usize| match mirror {
+                None => lost[defender * counts.attackers + attacker],
+                Some(mirror) => {
+                    let defender = lane_in_image(counts.defenders, number, defender);
+                    mirror
+                        .deals
+                        .apply(lost[defender * counts.attackers + lane_in_image(counts.attackers, wanted, attacker)])
+                }
+            };
             for (attacker, group) in layout.chunks_mut(counts.defenders).rev().enumerate() {
                 for (defender, word) in group.iter_mut().rev().enumerate() {
-                    *word |= self.hand_swap.apply(lost[defender * counts.attackers + attacker]);
+                    *word |= self.hand_swap.apply(lost(defender, attacker));
                 }
             }
         }
@@ -180,10 +226,21 @@ impl Kernel for LaneKernel<'_> {
     fn hears_any(&self, row: Row, losses: &dyn Losses) -> bool {
         let (counts, attackers) = self.attackers(row);
         let capture_tier = self.game.tier(counts.less_a_defender());
-        let has_losses =
-            |number| capture_tier.iter().chain([&row.tier]).any(|&tier| !losses.of(Row { tier, number }).is_empty());
+        let is_folded = losses.is_folded();
+        let has_losses = |number| {
+            let number = self.stored_row(counts.attackers, number, is_folded);
+            capture_tier.iter().chain([&row.tier]).any(|&tier| !losses.of(Row { tier, number }).is_empty())
+        };
         self.move_table.moves(attackers).any(|mv| has_losses(rank(mv.next)))
             || self.move_table.passes(deals::ATTACKER, attackers) != 0 && has_losses(row.number)
+    }
+
+    /// Wins spread from the defender's temple, so the attackers that are the fewest steps from it come first. Rows with
+    /// the same sum of files as well seldom have a move to each other, and lose little by being worked on at once.
+    fn order(&self, row: Row) -> u32 {
+        let (_, attackers) = self.attackers(row);
+        let steps = |square: u32| (square / 5).abs_diff(TEMPLES[0] / 5) + (square % 5).abs_diff(TEMPLES[0] % 5);
+        32 * attackers.ones().map(steps).sum::<u32>() + file_sum(attackers)
     }
 }
 

@@ -11,6 +11,7 @@ use search_core::bitboard::Bitboard;
 use crate::Endgames;
 use crate::endgames::combinations::{BOARD, below, choose, rank, unrank};
 use crate::endgames::deals::{self, DEFENDER, SPARE};
+use crate::endgames::mirror::{kept, mirrored, mirrored_square};
 use crate::state::{TEMPLES, turned};
 
 /// One side's steps on an empty board.
@@ -82,22 +83,46 @@ pub(super) struct Shuffle {
     pub(super) deals: u32,
 }
 
-/// Every shuffle, by its cards and the two indices of its piece.
+/// Every shuffle of a move, by its cards and the two indices of its piece, and then every order of five lanes.
 pub(super) struct Shuffles(alloc::boxed::Box<[Shuffle; Shuffles::COUNT]>);
 
 impl Shuffles {
-    /// 32 sets of cards times 25 pairs of indices, rounded up so that indexing needs no check.
+    /// 32 sets of cards times 25 pairs of indices.
+    const MOVES: usize = 800;
+    /// With the 120 orders, and rounded up so that indexing needs no check.
     const COUNT: usize = 1024;
 
     pub(super) fn new() -> Self {
         let shuffle = |number: usize| {
             let mv = SetMove { to: 0, cards: (number % 32) as u8, next: 0, places: (number / 32 / 5, number / 32 % 5) };
-            let order = core::array::from_fn(|lane| mv.follow(lane) as u32);
-            let deals = deals::holding(SPARE, mv.cards);
+            let (order, deals) = match number.checked_sub(Self::MOVES) {
+                None => (core::array::from_fn(|lane| mv.follow(lane) as u32), deals::holding(SPARE, mv.cards)),
+                Some(code) => (Self::order(code), deals::ALL),
+            };
             Shuffle { order, fused: core::array::from_fn(|lane| deals | order[lane] & 0b11), deals }
         };
         let shuffles: Vec<Shuffle> = (0..Self::COUNT).map(shuffle).collect();
         Self(shuffles.try_into().unwrap_or_else(|_| unreachable!("the vector has the array's length")))
+    }
+
+    /// The order with this Lehmer code: each digit, in bases 5 down to 1, picks one of the lanes that are left.
+    fn order(mut code: usize) -> [u32; 8] {
+        let mut order = [0, 1, 2, 3, 4, 5, 6, 7];
+        for lane in 0..5 {
+            order[lane..=lane + code % (5 - lane)].rotate_right(1);
+            code /= 5 - lane;
+        }
+        order
+    }
+
+    /// The shuffle that takes the lanes of `set` from those of its mirror image.
+    fn number_of_mirror(set: u32) -> u16 {
+        let (mut left, mut code, mut unit) = (mirrored(set), 0, 1);
+        for (lane, image) in set.ones().map(mirrored_square).enumerate() {
+            code += unit * below(left, image);
+            (left, unit) = (left ^ 1 << image, unit * (5 - lane));
+        }
+        (Self::MOVES + code) as u16
     }
 
     fn number(mv: SetMove) -> u16 {
@@ -110,7 +135,7 @@ impl Shuffles {
     }
 }
 
-/// A move of the defender: the set that it leads to, and its [`Shuffle`].
+/// A move of the defender, or the mirror: the set that it leads to, and the [`Shuffle`] that takes lanes back from there.
 #[derive(Clone, Copy)]
 pub(super) struct Successor {
     pub(super) set: u16,
@@ -158,10 +183,14 @@ pub(super) struct Sets {
     pub(super) passes: Vec<u32>,
     /// For each square, the sets that hold it, in order.
     pub(super) containing: Lists<u16>,
+    /// For each set, its mirror image. Empty unless the game folds, like `kept`.
+    pub(super) images: Vec<Successor>,
+    /// For each set as the attacker's pieces, the row that a folded tablebase keeps.
+    pub(super) kept: Vec<u16>,
 }
 
 impl Sets {
-    pub(super) fn new(size: usize, attacker: &MoveTable) -> Self {
+    pub(super) fn new(size: usize, attacker: &MoveTable, folds: bool) -> Self {
         let move_table = attacker.turned();
         let squares: Vec<u32> = (0..choose(25, size)).map(|rank| unrank(rank, size, 0)).collect();
         let successor = |mv: SetMove| Successor { set: rank(mv.next) as u16, shuffle: Shuffles::number(mv) };
@@ -177,7 +206,12 @@ impl Sets {
         };
         let temple_wins = squares.iter().flat_map(|&set| set.ones().map(move |from| temple_win(set, from)));
         let containing = |square: u32| squares.iter().zip(0..=u16::MAX).filter(move |&(set, _)| set >> square & 1 == 1);
+        let folded = &squares[..if folds { squares.len() } else { 0 }];
+        let image =
+            |&set: &u32| Successor { set: rank(mirrored(set)) as u16, shuffle: Shuffles::number_of_mirror(set) };
         Self {
+            images: folded.iter().map(image).collect(),
+            kept: folded.iter().map(|&set| rank(kept(set)) as u16).collect(),
             successors: Lists::new(squares.iter().map(|&set| move_table.moves(set).map(successor))),
             predecessors: Lists::new(predecessors),
             temple_wins: temple_wins.chain([0; 8]).collect(),
@@ -188,7 +222,7 @@ impl Sets {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let words = self.squares.len() + self.temple_wins.len() + self.passes.len();
+        let words = self.squares.len() + self.temple_wins.len() + self.passes.len() + 2 * self.images.len();
         4 * words + self.successors.bytes() + self.predecessors.bytes() + self.containing.bytes()
     }
 }

@@ -1,6 +1,6 @@
-//! What saved files rest on, as the first release wrote them. None of it may change.
+//! What saved files rest on, as they were first written. None of it may change.
 
-use search_core::retrograde::{Content, Dense, InMemory, Manifest, Tablebase};
+use search_core::retrograde::{Content, Dense, InMemory, Manifest, Row, Tablebase};
 use search_core::{Identity, Notation, Outcome, Rules};
 use search_core_onitama::{Deck, Endgames, Material, Onitama};
 
@@ -12,10 +12,23 @@ fn every_entry_of_the_tablebase_of_version_1_follows_from_the_plain_rules() {
     let mut files = InMemory::default();
     files.insert("manifest", include_bytes!("fixtures/2-men.v1/manifest").into());
     files.insert("1v1.distances", include_bytes!("fixtures/2-men.v1/1v1.distances").into());
-    let manifest = Manifest::read(&files).unwrap();
+    confirm_every_entry(&files, false);
+}
+
+#[test]
+fn every_entry_of_the_folded_tablebase_of_version_2_follows_from_the_plain_rules() {
+    let mut files = InMemory::default();
+    files.insert("manifest", include_bytes!("fixtures/2-men.v2/manifest").into());
+    files.insert("1v1.distances", include_bytes!("fixtures/2-men.v2/1v1.distances").into());
+    confirm_every_entry(&files, true);
+}
+
+fn confirm_every_entry(files: &InMemory, folded: bool) {
+    let manifest = Manifest::read(files).unwrap();
+    assert_eq!(manifest.folded, folded);
     assert_eq!(manifest.game, Identity::new("onitama").with_parameters("cards=boar,crab,elephant,horse,ox"));
     let endgames = Endgames::of_table(&manifest, Deck::default()).unwrap();
-    let mut tablebase = Tablebase::open(endgames.clone(), &files).unwrap();
+    let mut tablebase = Tablebase::open(endgames.clone(), files).unwrap();
 
     let values: Vec<_> =
         (0..endgames.count()).map(|index| confirmed(&mut tablebase, &endgames.nth(index).unwrap())).collect();
@@ -38,6 +51,16 @@ fn larger_tiers_keep_their_places() {
         let place = endgames.place(&endgames.rules().parse_position(position).unwrap()).unwrap();
         assert_eq!((endgames.tiers()[place.tier].name(), place.index), (tier, index));
     }
+}
+
+/// Of a row and its image, the one with the smaller sum of files is kept, and then the one with the smaller number.
+#[test]
+fn folded_tiers_keep_their_rows() {
+    let endgames = Endgames::new(&Onitama::default(), Material::men(4).unwrap());
+    let kept = |tier, number| endgames.kept_row(Row { tier, number });
+    assert_eq!([0, 1, 2, 3, 4, 24].map(|square| kept(0, square)), [0, 1, 2, 1, 0, 20]);
+    // The squares a < b are the row b(b - 1)/2 + a. The images of 0 and 9 are 4 and 5, whose files have the same sum.
+    assert_eq!([kept(3, 36), kept(3, 14), kept(3, 9)], [14, 14, 0]);
 }
 
 #[test]

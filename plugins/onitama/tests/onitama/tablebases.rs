@@ -1,7 +1,9 @@
 //! The index and whole tablebases, against known answers, the plain kernel and the plain rules.
 
+use std::time::Duration;
+
 use search_core::retrograde::{Builder, Content, Dense, InMemory, Kernel, Place, Plain, TableError, Tablebase};
-use search_core::{Budget, Notation, Random, Rules, Value};
+use search_core::{Budget, Notation, Random, Rules, SystemClock, Value};
 use search_core_onitama::reference::{Board, PlainOnitama};
 use search_core_onitama::{Endgames, Instructions, LaneKernel, Material, Onitama, State};
 
@@ -138,6 +140,49 @@ fn kernels_and_threads_change_no_byte() {
             let kernel = LaneKernel::new(&endgames).unwrap().with_instructions(instructions).unwrap();
             assert!(built(&endgames, &kernel, content, threads) == expected, "{instructions} {material}");
         }
+    }
+}
+
+#[test]
+fn a_folded_tablebase_has_the_value_of_the_unfolded_one_at_every_position() {
+    // The mirror exchanges no cards of the first set, one pair of the second, and two of the third.
+    for (cards, material, content) in [
+        ("boar,crab,crane,dragon,tiger", "2v1", Content::Outcomes),
+        ("boar,crab,elephant,horse,ox", "2v1", Content::Distances),
+        ("cobra,eel,frog,rabbit,mantis", "2v2", Content::Draws),
+    ] {
+        let (endgames, mut whole) = (endgames(&game(cards), material), InMemory::default());
+        let kernel = LaneKernel::new(&endgames).unwrap();
+        Builder::new(&endgames, &kernel)
+            .with_content(content)
+            .unfolded()
+            .build(&mut whole, &Budget::unlimited())
+            .unwrap();
+        let [mut whole, mut folded] =
+            [whole, built(&endgames, &kernel, content, 1)].map(|files| Tablebase::open(&endgames, &files).unwrap());
+        assert!(folded.bytes() < whole.bytes() && folded.totals() == whole.totals());
+        let step = if material == "2v2" { 13 } else { 1 };
+        for state in (0..endgames.count()).step_by(step).map(|index| endgames.nth(index).unwrap()) {
+            assert_eq!(folded.value(&state), whole.value(&state), "{cards}: {state:?}");
+        }
+    }
+}
+
+#[test]
+fn packed_rows_few_messages_and_checkpoints_change_no_byte() {
+    for rules in [Onitama::default(), game_with_weak_cards()] {
+        let endgames = endgames(&rules, "2v2");
+        let kernel = LaneKernel::new(&endgames).unwrap();
+        let expected = built(&endgames, &kernel, Content::Outcomes, 1);
+        let builder = Builder::new(&endgames, &kernel).with_checkpoints(Duration::MAX, &SystemClock);
+        let least = builder.plan(&InMemory::default()).unwrap().least_memory as usize;
+        let builder = builder.with_memory(least + if endgames.folds() { 600_000 } else { 1_200_000 });
+        let (mut files, mut nodes) = (InMemory::default(), 20);
+        while let Err(error) = builder.build(&mut files, &Budget::unlimited().nodes(nodes)) {
+            assert!(matches!(error, TableError::Stopped(_)), "{error}");
+            nodes += 20;
+        }
+        assert!(nodes > 100 && files == expected, "{nodes}");
     }
 }
 

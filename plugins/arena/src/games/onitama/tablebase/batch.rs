@@ -45,11 +45,15 @@ impl Numbered {
         format!("{}\t{}\t{}\t{material}\t{content}\t{}", self.number, self.set, self.set.mirror(), summary.figures())
     }
 
+    pub(super) fn json(self, summary: &Summary) -> serde_json::Value {
+        let mut object = summary.json();
+        (object["set"], object["mirror"]) = (json!(self.number), json!(self.set.mirror().names()));
+        object
+    }
+
     pub(super) fn print(self, summary: &Summary, json: bool, out: &mut dyn Write) -> Result {
         if json {
-            let mut object = summary.json();
-            (object["set"], object["mirror"]) = (json!(self.number), json!(self.set.mirror().names()));
-            writeln!(out, "{object}")?;
+            writeln!(out, "{}", self.json(summary))?;
         } else {
             writeln!(out, "{}", self.row(summary))?;
         }

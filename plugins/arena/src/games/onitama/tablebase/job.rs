@@ -10,13 +10,14 @@ use indicatif::HumanDuration;
 use search_core::retrograde::{
     BuildPlan, Builder, Content, Dense, Folder, InMemory, Kernel, Plain, TableError, Totals,
 };
-use search_core::{Budget, Cpu};
+use search_core::{Budget, Cpu, SystemClock};
 use search_core_onitama::{Endgames, Instructions, LaneKernel, Material};
 use serde_json::json;
 
 use super::machine;
 use super::progress::Progress;
-use arena::{Bytes, Error, ProgressMonitor, Result, files, note};
+use super::stats::Stats;
+use arena::{Bytes, Error, ProgressMonitor, Result, files, note, parse_duration};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum KernelName {
@@ -36,6 +37,21 @@ pub(super) struct Job {
     instructions: Option<Instructions>,
     threads: usize,
     memory: u64,
+    options: Options,
+}
+
+/// How a tablebase is built, beside the machine that builds it.
+#[derive(Clone, Copy, clap::Args)]
+pub(super) struct Options {
+    /// With --out, save the unfinished tier this often, and when the build is stopped
+    #[arg(long, value_name = "TIME", default_value = "7m", value_parser = parse_duration)]
+    checkpoint_every: Duration,
+    /// Store every row even if the cards are their own mirror image, in format version 1
+    #[arg(long)]
+    unfolded: bool,
+    /// Report each tier's sweeps, time and share of wins in one
+    #[arg(long)]
+    stats: bool,
 }
 
 /// The figures that `--plan` prints.
@@ -65,6 +81,7 @@ impl Job {
         kernel: KernelName,
         threads: Option<usize>,
         memory: Option<Bytes>,
+        options: Options,
     ) -> Result<Self> {
         let instructions = match kernel {
             KernelName::Auto => Instructions::available().last(),
@@ -80,7 +97,7 @@ impl Job {
         }
         machine::release_freed_memory_promptly();
         let memory = memory.map(|bytes| bytes.0).or_else(machine::free_memory).unwrap_or(u64::MAX);
-        Ok(Self { content, instructions, threads: threads.unwrap_or_else(machine::cores), memory })
+        Ok(Self { content, instructions, threads: threads.unwrap_or_else(machine::cores), memory, options })
     }
 
     /// The memory of the program itself, and of each thread's stack and allocator, which the builder does not count.
@@ -99,7 +116,12 @@ impl Job {
         let threads = NonZeroUsize::new(self.threads).unwrap_or(NonZeroUsize::MIN);
         let builder = Builder::new(endgames, kernel).with_content(self.content).with_threads(threads).on_cpu(cpu);
         let builder = builder.with_memory(Bytes(self.memory.saturating_sub(self.overhead())).as_usize());
-        if keeps { builder } else { builder.totals_only() }
+        let builder = if self.options.unfolded { builder.unfolded() } else { builder };
+        if keeps {
+            builder.with_checkpoints(self.options.checkpoint_every, &SystemClock)
+        } else {
+            builder.totals_only()
+        }
     }
 
     fn explain(&self, error: TableError) -> Error {
@@ -118,11 +140,11 @@ impl Job {
     }
 
     /// Builds or finishes the tablebase in `out`; with no folder, only counts it.
-    pub(super) fn build(&self, endgames: &Endgames, out: Option<&Path>) -> Result<Totals> {
+    pub(super) fn build(&self, endgames: &Endgames, out: Option<&Path>) -> Result<(Totals, Stats)> {
         with_kernel!(self, endgames, |kernel| self.run(&self.builder(endgames, kernel, out.is_some()), out))
     }
 
-    fn run(&self, builder: &Builder<'_, Endgames, impl Kernel>, out: Option<&Path>) -> Result<Totals> {
+    fn run(&self, builder: &Builder<'_, Endgames, impl Kernel>, out: Option<&Path>) -> Result<(Totals, Stats)> {
         let (mut folder, place) = storage(out);
         let plan = builder.plan(&folder).map_err(|error| self.explain(error))?;
         if let Some(shortage) = disk_shortage(&plan, &place) {
@@ -131,15 +153,18 @@ impl Job {
         self.warn_of_tmpfs(&plan, &place);
         // A finished tablebase is only checked, and may be read-only.
         out.filter(|_| plan.work > 0.0).map_or(Ok(()), files::create_folder)?;
-        let mut progress = Progress::new();
+        let (mut progress, mut stats) = (Progress::new(), Stats::new(self.options.stats));
         let monitor = ProgressMonitor::new("building");
         let budget = Budget::unlimited().stop_flag(monitor.stop_flag());
-        let built = builder.build_watched(&mut folder, &budget, &mut |status| progress.show(status));
+        let built = builder.build_watched(&mut folder, &budget, &mut |status| {
+            progress.show(status);
+            stats.record(status, |print| progress.suspend(print));
+        });
         drop((progress, monitor));
         if out.is_some() && matches!(built, Err(TableError::Stopped(_) | TableError::Storage { .. })) {
-            note("the finished tiers are kept; the same command goes on from them");
+            note("the finished tiers and the last checkpoint are kept; the same command goes on from them");
         }
-        built.map_err(|error| self.explain(error))
+        Ok((built.map_err(|error| self.explain(error))?, stats))
     }
 
     /// Files in a tmpfs take memory, so moving rows there frees none.
@@ -202,7 +227,7 @@ impl Job {
             )?;
             writeln!(
                 out,
-                "time\tabout {time} with --kernel {kernel} --threads {}, not counting the disk",
+                "time\tabout {time} with --kernel {kernel} --threads {}, not counting the disk; it may be half or twice that",
                 self.threads
             )?;
         }

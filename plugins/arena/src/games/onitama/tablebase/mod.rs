@@ -5,6 +5,7 @@ mod cgroup;
 mod job;
 mod machine;
 mod progress;
+mod stats;
 mod summary;
 
 use std::io::Write;
@@ -19,7 +20,8 @@ use search_core_onitama::{Endgames, Material, Onitama};
 
 pub(super) use self::batch::Numbered;
 use self::batch::{HEADER, Results, Shard};
-use self::job::{Job, KernelName};
+use self::job::{Job, KernelName, Options};
+use self::stats::Stats;
 pub(super) use self::summary::Summary;
 use self::summary::content_name;
 use super::cards::Cards;
@@ -60,6 +62,8 @@ pub(super) struct Tablebase {
     /// The code that solves rows. All give the same files
     #[arg(long, value_enum, default_value = "auto")]
     kernel: KernelName,
+    #[command(flatten)]
+    options: Options,
     /// Do every Nth card set from the Ith on, counting from 0; 0/1 is all of them
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -98,7 +102,7 @@ impl Verb for Tablebase {
             (_, true) => Content::Draws,
             _ => Content::Outcomes,
         };
-        let job = Job::new(content, self.kernel, self.threads.map(usize::from), self.memory)?;
+        let job = Job::new(content, self.kernel, self.threads.map(usize::from), self.memory, self.options)?;
         let sets = self.shard.map_or_else(|| self.cards.set.into_iter().collect(), Shard::sets);
         if self.plan {
             let rules = sets.first().map_or_else(|| self.cards.default_game(), |first| game_of(*first))?;
@@ -114,22 +118,25 @@ impl Verb for Tablebase {
             let guard = SignalGuard::new();
             return sets.into_iter().try_for_each(|set| {
                 guard.check()?;
-                set.print(&self.solve_set(&job, set, material)?, self.format.json, out)
+                set.print(&self.solve_set(&job, set, material)?.0, self.format.json, out)
             });
         }
         let started = Instant::now();
-        let summary = match self.cards.set {
+        let (summary, stats) = match self.cards.set {
             Some(set) => self.solve_set(&job, set, material)?,
             None => {
                 let endgames = Endgames::new(&self.cards.default_game()?, material);
-                Summary::new(&endgames, content, &job.build(&endgames, self.out.as_deref())?)
+                let (totals, stats) = job.build(&endgames, self.out.as_deref())?;
+                (Summary::new(&endgames, content, &totals), stats)
             }
         };
         note(format_args!("{} in {:.2} s", summary.subject(), started.elapsed().as_secs_f64()));
-        match self.cards.set {
-            Some(set) if self.format.json => set.print(&summary, true, out),
-            _ => summary.print(self.format.json, out),
+        if !self.format.json {
+            return summary.print(false, out);
         }
+        let mut object = self.cards.set.map_or_else(|| summary.json(), |set| set.json(&summary));
+        stats.add_to(&mut object);
+        Ok(writeln!(out, "{object}")?)
     }
 }
 
@@ -144,19 +151,20 @@ impl Tablebase {
     }
 
     /// The totals of one card set: from the results if they are there, and else from a build.
-    fn solve_set(&self, job: &Job, set: Numbered, material: Material) -> Result<Summary> {
+    fn solve_set(&self, job: &Job, set: Numbered, material: Material) -> Result<(Summary, Stats)> {
         let results = self.results.as_deref().map(Results);
         if let Some(results) = &results {
             // A tablebase that is to be kept may still be missing; if it is not, building it again costs only a check.
             let found = results.find(set, material, content_name(job.content))?;
             if let Some(summary) = found.filter(|_| self.out.is_none()) {
-                return Ok(summary);
+                return Ok((summary, Stats::new(false)));
             }
             results.prepare(set)?;
         }
         let endgames = Endgames::new(&game_of(set)?, material);
-        let summary = Summary::new(&endgames, job.content, &job.build(&endgames, self.folder_of(set).as_deref())?);
+        let (totals, stats) = job.build(&endgames, self.folder_of(set).as_deref())?;
+        let summary = Summary::new(&endgames, job.content, &totals);
         results.map_or(Ok(()), |results| results.write(set, &summary))?;
-        Ok(summary)
+        Ok((summary, stats))
     }
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use search_core::retrograde::Status;
+use search_core::retrograde::{Resumption, Status};
 
 use arena::note;
 
@@ -14,18 +14,39 @@ pub(super) struct Progress {
     started: Instant,
     /// When the last line was logged; `None` before the first status.
     logged: Option<Instant>,
+    /// The files that were finished at the last status.
+    finished: Option<usize>,
 }
 
 impl Progress {
     pub(super) fn new() -> Self {
         let style = ProgressStyle::with_template("{bar:24} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = ProgressBar::new(1000).with_style(style);
-        Self { bar, started: Instant::now(), logged: None }
+        Self { bar, started: Instant::now(), logged: None, finished: None }
+    }
+
+    /// Hides the bar while `print` runs.
+    pub(super) fn suspend(&self, print: &dyn Fn()) {
+        self.bar.suspend(print);
     }
 
     pub(super) fn show(&mut self, status: &Status<'_>) {
         if self.logged.is_none() && status.resumed > 0 {
             note(format_args!("resuming: {} of {} files were finished", status.resumed, status.files));
+        }
+        if self.finished.replace(status.finished) != Some(status.finished) {
+            let tier = status.tier.name();
+            match status.resumption {
+                Resumption::Checkpoint => {
+                    self.suspend(&|| note(format_args!("resuming tier {tier} from its checkpoint")))
+                }
+                Resumption::Damaged => {
+                    self.suspend(&|| {
+                        note(format_args!("the checkpoint of tier {tier} is damaged; the tier starts again"))
+                    });
+                }
+                _ => {}
+            }
         }
         let (logged, elapsed) = (self.logged.get_or_insert_with(Instant::now), self.started.elapsed());
         let describe = || {
