@@ -48,7 +48,7 @@ pub(crate) fn verdict<R: Rules>(rules: &R, claim: Claim, flags: u8, moves: &[u8]
 }
 
 /// Each room is a seat and its doors. One with no doors is won by the first player.
-fn maze(rooms: &[(u8, &[usize])]) -> Maze {
+pub(crate) fn maze(rooms: &[(u8, &[usize])]) -> Maze {
     let room = |&(seat, doors): &(u8, &[usize])| Room { mover: Player::new(seat), doors: doors.to_vec(), payoff: 1 };
     Maze { rooms: rooms.iter().map(room).collect(), kind: Kind { cycles: true, ..Kind::default() } }
 }
@@ -179,6 +179,12 @@ fn checking_keeps_to_its_budget_and_memory() {
     let least_memory = |stop: &dyn Fn(usize) -> _| (0..).find(|&memory| stop(memory) != Some(Stop::Memory.into()));
     assert_eq!(stop(&Heap(5), 0, &[0], 1 << 10, 5), None);
     assert_eq!(stop(&Heap(5), 0, &[0], 1 << 10, 4), Some(Stop::Nodes.into()));
+
+    // The third node is on a line of two moves, one of them the claimant's, with two replies waiting.
+    type State = (u32, Player);
+    let vectors = 3 * size_of::<(State, usize, usize)>() + 2 * 4 + size_of::<(State, u32)>() + 2 * 8;
+    let table = hashbrown::HashTable::<(State, u32)>::with_capacity(3).allocation_size();
+    assert_eq!(least_memory(&|memory| stop(&Heap(5), EXPLICIT, &[0, 2], memory, 3)), Some(3 * vectors + table));
 
     // The one position is in the table and on the stack. An explicit walk also keeps the claimant's, with their moves.
     for (flags, moves, states) in [(0, &[0][..], 2), (EXPLICIT, &[0, 2, 1, 0], 11)] {

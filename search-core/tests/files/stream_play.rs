@@ -7,7 +7,7 @@ use search_core::proof::{
 };
 use search_core::{Budget, Identity, Notation, Player, Random, Rules, Stop};
 
-use crate::stream_checker::{EXPLICIT, checked, first, forged};
+use crate::stream_checker::{EXPLICIT, checked, first, forged, maze};
 use crate::toys::{Kind, Maze, Room};
 
 /// A maze with the blank name of a [`forged`] file.
@@ -131,6 +131,8 @@ fn a_strategy_gets_its_claim_against_every_reply_however_the_rules_list_them() {
 fn guessing(payoffs: [[i32; 2]; 2]) -> Variant {
     let choice = |mover, door| Room { mover, doors: vec![door, door + 1], payoff: 0 };
     let mut rooms = vec![choice(Player::SECOND, 1), choice(Player::FIRST, 3), choice(Player::FIRST, 5)];
+    // Two doors lead to the room that is disguised.
+    rooms[0].doors.push(2);
     rooms.extend(payoffs.concat().into_iter().map(|payoff| Room { mover: Player::FIRST, doors: Vec::new(), payoff }));
     Variant { disguise: Some((2, 1)), ..Variant::of(Maze { rooms, kind: Kind::default() }) }
 }
@@ -160,6 +162,13 @@ fn a_claim_holds_only_from_a_root_that_is_known_or_finished() {
 }
 
 #[test]
+fn a_win_does_not_return_to_a_position_that_rests_on_it() {
+    let game = Variant::of(maze(&[(1, &[1]), (1, &[2]), (0, &[0, 1, 3]), (1, &[4]), (0, &[])]));
+    let strategies = game.playable(game.record(first(1), |_| 2).unwrap(), 1 << 20).unwrap();
+    assert_eq!(strategies[0].choose(&game, &2), Some(2));
+}
+
+#[test]
 fn the_highest_ending_is_played() {
     let game = Variant { disguise: None, ..guessing([[1, 2], [3, 2]]) };
     let strategies = game.playable(forged(&[(first(1), 0, &[])]), 1 << 20).unwrap();
@@ -173,6 +182,7 @@ fn strategies_that_are_kept_share_the_memory() {
     {
         let bytes = forged(&[(first(1), flags, moves); 100]);
         assert!(StreamReader::new(bytes.clone()).unwrap().check(&game, &0, 2000, &Budget::unlimited()).is_ok());
+        assert_eq!(game.playable(bytes.clone(), 1 << 16).unwrap().len(), 100);
         assert_eq!(game.playable(bytes, 2000).err(), Some(Stop::Memory.into()));
     }
 }
