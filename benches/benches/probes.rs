@@ -113,7 +113,7 @@ fn main() {
     let outcomes = table(&endgames, Content::Outcomes);
     probe_cost(&outcomes);
 
-    let budgets = setting("PROBES_NODES").unwrap_or_else(|| String::from("0,1000,10000"));
+    let budgets = setting("PROBES_NODES").unwrap_or_else(|| String::from("0,1000"));
     if budgets.is_empty() {
         return;
     }

@@ -1,4 +1,4 @@
-//! Onitama with base cards and custom ones, from the start and from any position.
+//! Onitama with published cards and custom ones, from the start and from any position.
 
 #![no_main]
 
@@ -28,13 +28,14 @@ fn board(input: &mut Input<'_>) -> String {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut input = Input::new(bytes);
     let mut deck = Deck::default();
-    let mut base_cards = Vec::from_iter(deck.cards().iter().map(|card| card.name().to_owned()));
+    let published = Onitama::default().with_senseis_path();
+    let mut unused = Vec::from_iter(published.deck().cards().iter().map(|card| card.name().to_owned()));
     let names = ["v", "w", "x", "y", "z"].map(|name| {
         if input.any() {
             deck.add(custom_card(&mut input, name)).unwrap();
             return name.to_owned();
         }
-        input.draw(&mut base_cards)
+        input.draw(&mut unused)
     });
     let rules = Onitama::with_deck(deck, &names.each_ref().map(String::as_str)).unwrap();
     let mut start = rules.start();

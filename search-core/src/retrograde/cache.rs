@@ -10,6 +10,7 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, fence};
 
 use super::allocation::reserved;
+use crate::memory::ask_for_huge_pages;
 
 /// The words before a block in the ring: its row, and its length.
 pub(super) const HEADER: usize = 2;
@@ -75,7 +76,9 @@ impl Cache {
         };
         slots.resize_with(rows as usize, Slot::default);
         let mut sizes = (0..u32::BITS).map(|halvings| words.min(u32::MAX.into()) >> halvings);
-        Self { ring: sizes.find_map(zeroed).unwrap_or_default(), rows: slots, writer: Writer::default() }
+        let mut ring = sizes.find_map(zeroed).unwrap_or_default();
+        ask_for_huge_pages(&mut ring);
+        Self { ring, rows: slots, writer: Writer::default() }
     }
 
     /// What `read` makes of the block of `row`, if that is here. It is given the ring from the block's start on, and

@@ -13,6 +13,7 @@ use super::allocation::{reserve_exact, zeros};
 use super::format::MAX_DIGITS;
 use super::read::TierFile;
 use super::{Content, Dense, Row, Source, TableError, Tier};
+use crate::Cpu;
 
 const RUN: usize = 8;
 /// Where the given bits start.
@@ -41,17 +42,29 @@ pub(super) fn decode(game: &impl Dense, file: &TierFile<impl Source>, row: Row) 
     let mut block = zeros(digits_start(tier) as u64)?;
     let (given, ranks) = block[GIVEN..].split_at_mut(tier.row_words);
     game.given(row, given);
-    let mut open = 0;
-    for (run, rank) in given.chunks(RUN).zip(ranks) {
-        *rank = open;
-        open += run.iter().map(|word| word.count_zeros()).sum::<u32>();
-    }
+    let open = Cpu::detect().run(
+        #[inline(always)]
+        || rank_runs(given, ranks),
+    );
     let digit_words = open.div_ceil(32);
     let digits = file.digits(row.number, digit_words as usize)?;
     (block[0], block[1]) = ((digits.len() as u32).checked_div(digit_words).unwrap_or(0), digit_words);
     reserve_exact(&mut block, digits.len())?;
     block.extend(digits);
     Ok(block)
+}
+
+/// Writes the rank of each run, and gives the number of bits in the row that are not given.
+#[inline(always)]
+fn rank_runs(given: &[u32], ranks: &mut [u32]) -> u32 {
+    let zeros = |words: &[u32]| words.iter().map(|word| word.count_zeros()).sum::<u32>();
+    let ((runs, rest), mut open) = (given.as_chunks::<RUN>(), 0);
+    for (run, rank) in runs.iter().zip(&mut *ranks) {
+        *rank = open;
+        open += zeros(run);
+    }
+    ranks[runs.len()..].fill(open);
+    open + zeros(rest)
 }
 
 /// The level of the win at a bit, if it is one: with distances, a win at level `n` takes `2n + 1` plies. In a block of
@@ -74,7 +87,11 @@ pub(super) fn level(word: impl Fn(usize) -> u32, tier: &Tier, content: Content, 
     if given & mask != 0 {
         return Some(0);
     }
-    let in_run: u32 = (at / RUN * RUN..at).map(|earlier| word(GIVEN + earlier).count_zeros()).sum();
+    // A loop of fixed length has no branch to mispredict, so the cache misses of several look-ups overlap.
+    let mut in_run = 0;
+    for earlier in (0..RUN - 1).map(|offset| at.min(at / RUN * RUN + offset)) {
+        in_run += word(GIVEN + earlier).count_zeros() * u32::from(earlier < at);
+    }
     let rank = word(GIVEN + tier.row_words + at / RUN).wrapping_add(in_run + (!given & (mask - 1)).count_ones());
     let (digits, digit_words) = (MAX_DIGITS.min(word(0) as usize), tier.row_words.min(word(1) as usize));
     let first = digits_start(tier) + rank as usize / 32;

@@ -12,7 +12,7 @@ use super::probe::{SAMPLE, compare_games, sample};
 use super::read::TierFile;
 use super::{Content, Dense, Manifest, Place, Probe, Row, Source, Storage, TableError, Totals};
 use crate::solution::Solution;
-use crate::{Bounds, Rules, Stop, Value};
+use crate::{Bounds, Cpu, Rules, Stop, Value};
 
 const DEFAULT_CACHE_BYTES: usize = if cfg!(feature = "std") { 16 << 20 } else { 0 };
 
@@ -32,6 +32,7 @@ pub struct Tablebase<D, S> {
     /// For each tier, the rows of the files before it, by which the cache numbers its own.
     rows_before: Vec<usize>,
     cache: Cache,
+    cpu: Cpu,
     #[cfg(feature = "std")]
     fault: std::sync::OnceLock<TableError>,
 }
@@ -119,6 +120,7 @@ impl<D: Dense, S: Source> Tablebase<D, S> {
             files,
             rows_before,
             cache: Cache::default(),
+            cpu: Cpu::detect(),
             #[cfg(feature = "std")]
             fault: std::sync::OnceLock::new(),
         };
@@ -344,7 +346,10 @@ impl<D: Dense, S: Source> Tablebase<D, S> {
         let (row, bit) = tier.split(place);
         let key = self.rows_before[place.tier] + row.number;
         let read = |words: &[AtomicU32]| {
-            level(|at| words.get(at).map_or(0, |word| word.load(Ordering::Relaxed)), tier, self.content, bit)
+            self.cpu.run(
+                #[inline(always)]
+                || level(|at| words.get(at).map_or(0, |word| word.load(Ordering::Relaxed)), tier, self.content, bit),
+            )
         };
         if let Some(level) = self.cache.get(key, read) {
             return Ok(level);
@@ -362,7 +367,13 @@ impl<D: Dense, S: Source> Tablebase<D, S> {
     /// The level at each bit of a row, from a block that is decoded for this alone and not cached.
     pub(super) fn read_row(&self, row: Row) -> Result<impl Fn(usize) -> Option<u32>, TableError> {
         let block = decode(&self.game, self.files[row.tier].as_ref().ok_or(TableError::Outside)?, row)?;
-        Ok(move |bit| level(|at| block[at], &self.game.tiers()[row.tier], self.content, bit))
+        let tier = &self.game.tiers()[row.tier];
+        Ok(move |bit| {
+            self.cpu.run(
+                #[inline(always)]
+                || level(|at| block[at], tier, self.content, bit),
+            )
+        })
     }
 }
 

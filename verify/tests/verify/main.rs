@@ -76,4 +76,6 @@ fn onitama_has_the_known_totals_on_any_number_of_threads() {
         let found = statements(&["onitama", "--men", "2", "--threads", threads]);
         assert!(states(&found, "11514 wins, 5076 losses and 0 draws; the longest win takes 25"), "{found:?}");
     }
+    assert!(states(&statements(&["onitama", "--men", "2", "--set", "0"]), "boar,cobra,crab,crane,dragon"));
+    assert!(states(&statements(&["onitama", "--men", "2", "--deal", "random"]), "all 16590 distances"));
 }
