@@ -81,6 +81,18 @@ macro_rules! solve_through {
                 S::solve(self, state, aim, budget)
             }
 
+            fn hint_moves(&mut self, state: &R::State, at_least: i32, visit: &mut dyn FnMut(crate::solve::MoveHint<R::Move>)) {
+                S::hint_moves(self, state, at_least, visit);
+            }
+
+            fn shares_key(&self, one: &R::State, other: &R::State) -> bool {
+                S::shares_key(self, one, other)
+            }
+
+            fn key_hash(&self, state: &R::State) -> u64 {
+                S::key_hash(self, state)
+            }
+
             fn clear(&mut self) {
                 S::clear(self);
             }

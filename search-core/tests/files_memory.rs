@@ -9,7 +9,7 @@ use std::fmt::Debug;
 
 use cap::Cap;
 use search_core::proof::{
-    Certificate, CheckError, Claim, Compression, Strategy, StreamReader, StreamStrategy, certify,
+    self, Certificate, CheckError, Claim, Compression, Strategy, StreamReader, StreamStrategy, certify,
 };
 use search_core::retrograde::{Builder, Content, InMemory, Plain, Reachable, TableError, Tablebase, Tier};
 use search_core::solve::Solver;
@@ -48,6 +48,10 @@ fn nothing_aborts_and_a_crafted_certificate_takes_only_its_own_size() {
     let bytes = certificate.to_bytes().unwrap();
     retry_with_more_memory(64, || {
         certify(&mut solver, &root, 1 << 20, &budget).map(|certificate| certificate.strategies.len())
+    });
+    retry_with_more_memory(64, || {
+        let small = proof::Builder::new(1 << 20).certify(&mut solver, &root, &budget);
+        small.map(|certificate| certificate.strategies.len())
     });
     retry_with_more_memory(1, || certificate.to_bytes());
     retry_with_more_memory(1, || Certificate::from_bytes(&bytes));

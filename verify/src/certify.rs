@@ -2,12 +2,35 @@
 
 use std::path::Path;
 
-use arena::{Bytes, Error, Result, build_certificate, files};
-use search_core::proof::{Certificate, CheckError};
+use arena::{Bytes, Error, Result, build_stream_certificate, files};
+use search_core::proof::{CheckError, Compression, Effort, StreamReader};
 use search_core::solve::Solve;
-use search_core::{Budget, Notation, Outcome, Player};
+use search_core::{Budget, Notation, Outcome, Player, Stop};
 
 use crate::report::ensure;
+
+/// What checking a certificate may take if `--memory` is less, as building one may.
+const MIN_MEMORY: Bytes = Bytes(2 << 30);
+
+/// What a certificate is made for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    /// To be checked and dropped, so that its size does not matter.
+    Check,
+    Save(Effort),
+}
+
+/// A certificate that has been checked.
+pub(crate) struct Proof {
+    bytes: Vec<u8>,
+    positions: usize,
+}
+
+impl Proof {
+    pub(crate) fn positions(&self) -> usize {
+        self.positions
+    }
+}
 
 /// What a solver has said of a position.
 pub(crate) struct Answer<'a> {
@@ -25,25 +48,39 @@ impl Answer<'_> {
         &self,
         solver: &mut impl Solve<R>,
         model: &impl Notation,
+        purpose: Purpose,
         memory: Bytes,
         budget: &Budget<'_>,
-    ) -> Result<Certificate> {
+    ) -> Result<Proof> {
         let (place, root) = (self.place, solver.rules().parse_position(self.position)?);
-        let certificate =
-            build_certificate(solver, &root, self.position, memory, budget).map_err(|error| error.within(place))?;
-        let (_, proven) = certificate.check_as_named(model, usize::MAX, budget).map_err(|error| match error {
+        let (effort, compression) = match purpose {
+            Purpose::Check => (Effort::Quick, Compression::None),
+            Purpose::Save(effort) => (effort, Compression::Deflate),
+        };
+        let bytes = build_stream_certificate(solver, &root, self.position, effort, memory, budget)
+            .map_err(|error| error.within(place))?
+            .to_bytes(compression)
+            .map_err(|error| Error::at(place, error))?;
+
+        let (reader, memory) = (StreamReader::new(bytes.iter().copied()), memory.max(MIN_MEMORY));
+        let checked =
+            reader.map_err(CheckError::from).and_then(|it| it.check_as_named(model, memory.as_usize(), budget));
+        let (_, proven) = checked.map_err(|error| match error {
+            CheckError::Stopped(Stop::Memory) => {
+                Error::at(place, format_args!("checking the certificate needs more than --memory {memory}"))
+            }
             CheckError::Stopped(stop) => Error::at(place, stop),
             flaw => Error::False(format!("{place}: unsound: {flaw}")),
         })?;
         ensure(proven.outcome(Player::FIRST) == Some(self.outcome), || {
             format!("{place}: the certificate does not prove the solver's answer")
         })?;
-        Ok(certificate)
+        Ok(Proof { bytes, positions: proven.positions() })
     }
 }
 
-pub(crate) fn save(certificate: &Certificate, path: &Path) -> Result {
-    files::write(path, certificate.to_bytes().map_err(|error| Error::at(path.display(), error))?)
+pub(crate) fn save(proof: &Proof, path: &Path) -> Result {
+    files::write(path, &proof.bytes)
 }
 
 #[cfg(test)]
@@ -84,7 +121,7 @@ mod tests {
         let board = |width| PlainConnect::new(Size::new(width, 2, 2).unwrap());
         let certify = |outcome, width| {
             let answer = Answer { place: "2x2", position: "-", outcome };
-            answer.certify(&mut Negamax(board(2)), &board(width), Bytes(0), &Budget::unlimited())
+            answer.certify(&mut Negamax(board(2)), &board(width), Purpose::Check, Bytes(0), &Budget::unlimited())
         };
         assert!(certify(Outcome::Win, 2).is_ok());
         assert!(matches!(certify(Outcome::Loss, 2), Err(Error::False(_))));

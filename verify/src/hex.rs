@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use arena::{Bytes, CertificateKind, Error, OwnVerdict, ProgressMonitor, Result, files};
+use search_core::proof::Effort;
 use search_core::solve::{Aim, Solve};
 use search_core::{Budget, Notation, Outcome, Rules, Stop};
 use search_core_hex::reference::PlainHex;
 use search_core_hex::{Cell, Colour, ConnectionProof, Hex, Move, ProofError, Size};
 use serde_json::json;
 
-use crate::certify::{Answer, save};
+use crate::certify::{Answer, Purpose, save};
 use crate::report::{Evidence, Report};
 
 /// A strategy must answer every reply, however weak, and on 5x5 that takes too many positions. Larger boards get
@@ -96,9 +97,9 @@ impl Options {
                 solution.outcome().ok_or_else(|| Error::at(place, solution.stopped.unwrap_or(Stop::Depth)))
             };
             let wins = if side <= MAX_STRATEGY_SIDE {
-                let outcome = solve()?;
+                let (outcome, purpose) = (solve()?, Purpose::Save(Effort::Quick));
                 let certificate =
-                    Answer { place, position, outcome }.certify(&mut solver, &model, self.memory, budget)?;
+                    Answer { place, position, outcome }.certify(&mut solver, &model, purpose, self.memory, budget)?;
                 *evidence.positions.get_or_insert(0) += certificate.positions();
                 path.map_or(Ok(()), |path| save(&certificate, &path))?;
                 outcome == Outcome::Win

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use search_core::solve::{Aim, Solution, Solve};
+use search_core::solve::{Aim, MoveHint, Solution, Solve};
 use search_core::{Budget, OutOfMemory, Rules};
 
 use crate::{Engine, Result, Turn};
@@ -37,6 +37,18 @@ impl<R: Rules, Fast: Rules<Move = R::Move>, S: Solve<Fast>> SolverAdapter<R, Fas
 impl<R: Rules, Fast: Rules<Move = R::Move>, S: Solve<Fast>> Solve<R> for SolverAdapter<R, Fast, S> {
     fn rules(&self) -> &R {
         &self.rules
+    }
+
+    fn hint_moves(&mut self, state: &R::State, at_least: i32, visit: &mut dyn FnMut(MoveHint<R::Move>)) {
+        self.solver.hint_moves(&(self.convert)(state), at_least, visit);
+    }
+
+    fn shares_key(&self, one: &R::State, other: &R::State) -> bool {
+        self.solver.shares_key(&(self.convert)(one), &(self.convert)(other))
+    }
+
+    fn key_hash(&self, state: &R::State) -> u64 {
+        self.solver.key_hash(&(self.convert)(state))
     }
 
     fn clear(&mut self) {

@@ -76,7 +76,7 @@ pub use error::{Error, Result, exit_status, note};
 pub use game::{Game, MoveOf, Players, StateOf};
 pub use players::{AlphaBetaEngine, GameClock, MctsEngine, MinimaxEngine, PlayerSpec, Settings};
 pub use progress::ProgressMonitor;
-pub use proofs::build_certificate;
+pub use proofs::{build_certificate, build_stream_certificate};
 pub use record::{Ending, Record};
 pub use signals::SignalGuard;
 pub use tablebase::{TablebaseEngine, TablebaseSolver};

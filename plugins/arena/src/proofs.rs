@@ -1,6 +1,6 @@
 //! Building a certificate.
 
-use search_core::proof::{Certificate, CertifyError, certify};
+use search_core::proof::{Builder, Certificate, CertifyError, Effort, StreamCertificate, certify};
 use search_core::solve::Solve;
 use search_core::{Budget, Notation, Player, Stop};
 
@@ -9,13 +9,30 @@ use crate::{Bytes, Error, Result};
 /// What a certificate may take while it is built, however small the solver's transposition table is.
 pub(crate) const MIN_MEMORY: Bytes = Bytes(2 << 30);
 
-/// Builds the certificate of `root`, which `position` is the text of. It is not yet checked: see [`report_check`](crate::report_check).
+/// Builds a small certificate of `root`, which `position` is the text of. It is not yet checked.
 ///
 /// It may take 2 GiB beside the solver's transposition table, or `memory` if that is more. Messages call that `--memory`.
 ///
 /// # Errors
 /// [`Error::Input`] if the budget or the memory runs out or a player would have to see what is hidden from it,
 /// [`Error::Interrupted`] at the budget's stop flag, and [`Error::False`] if the solver contradicts itself.
+pub fn build_stream_certificate<R: Notation, S: Solve<R> + ?Sized>(
+    solver: &mut S,
+    root: &R::State,
+    position: &str,
+    effort: Effort,
+    memory: Bytes,
+    budget: &Budget<'_>,
+) -> Result<StreamCertificate> {
+    let certificate = MemoryLimit::beside_solver(memory).certify(solver, root, effort, budget)?;
+    Ok(certificate.about(solver.rules().identity(), position))
+}
+
+/// [`build_stream_certificate`] for version 1 of the format, which [`report_check`](crate::report_check) checks. It takes
+/// the solver's moves as they come, and is far larger.
+///
+/// # Errors
+/// The same.
 pub fn build_certificate<R: Notation, S: Solve<R> + ?Sized>(
     solver: &mut S,
     root: &R::State,
@@ -23,8 +40,10 @@ pub fn build_certificate<R: Notation, S: Solve<R> + ?Sized>(
     memory: Bytes,
     budget: &Budget<'_>,
 ) -> Result<Certificate> {
-    let limit = MemoryLimit { option: "--memory", memory: memory.max(MIN_MEMORY) };
-    Ok(limit.certify(solver, root, budget)?.about(solver.rules().identity(), position))
+    let limit = MemoryLimit::beside_solver(memory);
+    let certificate = certify(solver, root, limit.memory.as_usize(), budget)
+        .map_err(|error| limit.explain_failure(error, &|who| solver.rules().player_name(who)))?;
+    Ok(certificate.about(solver.rules().identity(), position))
 }
 
 /// The memory that a certificate's positions may take, and the option that changes it.
@@ -35,13 +54,20 @@ pub(crate) struct MemoryLimit {
 }
 
 impl MemoryLimit {
+    fn beside_solver(memory: Bytes) -> Self {
+        Self { option: "--memory", memory: memory.max(MIN_MEMORY) }
+    }
+
     pub(crate) fn certify<R: Notation, S: Solve<R> + ?Sized>(
         self,
         solver: &mut S,
         root: &R::State,
+        effort: Effort,
         budget: &Budget<'_>,
-    ) -> Result<Certificate> {
-        certify(solver, root, self.memory.as_usize(), budget)
+    ) -> Result<StreamCertificate> {
+        Builder::new(self.memory.as_usize())
+            .with_effort(effort)
+            .certify(solver, root, budget)
             .map_err(|error| self.explain_failure(error, &|who| solver.rules().player_name(who)))
     }
 

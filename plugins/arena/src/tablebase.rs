@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use search_core::retrograde::{Finisher, TableError, bounds_after, probe_root};
-use search_core::solve::{Aim, Solution, Solve};
+use search_core::solve::{Aim, MoveHint, Solution, Solve};
 use search_core::{Bounds, Budget, Notation, OutOfMemory, Outcome, Probe, Rules, Stop};
 
 use crate::engine::result_info;
@@ -72,6 +72,18 @@ impl<R: Rules, T: Probe<R>> Solve<R> for TablebaseSolver<R, T> {
                 failed
             }
         }
+    }
+
+    fn hint_moves(&mut self, state: &R::State, at_least: i32, visit: &mut dyn FnMut(MoveHint<R::Move>)) {
+        self.search.hint_moves(state, at_least, visit);
+    }
+
+    fn shares_key(&self, one: &R::State, other: &R::State) -> bool {
+        self.search.shares_key(one, other)
+    }
+
+    fn key_hash(&self, state: &R::State) -> u64 {
+        self.search.key_hash(state)
     }
 
     fn clear(&mut self) {

@@ -44,7 +44,8 @@ impl From<OutOfMemory> for CertifyError {
 
 /// Solves `root` and writes out the strategies that prove its payoff, in about `memory` bytes beside the solver's own.
 ///
-/// The budget's nodes cover the solver's and one for each position written.
+/// The budget's nodes cover the solver's and one for each position written. It takes the solver's moves as they come:
+/// a [`Builder`](super::Builder) makes far smaller certificates.
 ///
 /// ```
 /// # use search_core::doctest::RaceToTen;
@@ -69,38 +70,45 @@ pub fn certify<R: Rules, S: Solve<R> + ?Sized>(
     memory: usize,
     budget: &Budget<'_>,
 ) -> Result<Certificate, CertifyError> {
-    let mut meter = budget.start();
+    let (mut meter, mut strategies, mut memory) = (budget.start(), Vec::new(), memory);
+    for claim in claims_of(solver, root, budget, &mut meter)? {
+        if solver.rules().turn(root).is_some() && !knows_root(solver.rules(), root, claim.player, &meter)? {
+            return Err(CertifyError::HiddenFrom(claim.player));
+        }
+        let strategy = extract(solver, root, claim, memory, &mut meter)?;
+        memory = memory.saturating_sub(strategy.bytes.capacity());
+        try_push(&mut strategies, strategy)?;
+    }
+    Ok(Certificate::new(strategies))
+}
+
+/// Solves `root`, and gives the claims that together prove its payoff.
+pub(super) fn claims_of<R: Rules, S: Solve<R> + ?Sized>(
+    solver: &mut S,
+    root: &R::State,
+    budget: &Budget<'_>,
+    meter: &mut Meter<'_>,
+) -> Result<impl Iterator<Item = Claim> + use<R, S>, CertifyError> {
     let solution = solver.solve(root, Aim::Payoff, budget);
     meter.add(solution.nodes);
     solution.stopped.map_or(Ok(()), Err)?;
-    let payoff = solution.payoff().ok_or(CertifyError::Contradiction)?;
+    let (payoff, worst) = (solution.payoff().ok_or(CertifyError::Contradiction)?, -solver.rules().max_payoff());
+    let claims = [Claim::new(solution.player, payoff), Claim::new(solution.player.opponent(), -payoff)];
+    // Nobody needs a strategy to get the worst payoff.
+    Ok(claims.into_iter().filter(move |claim| claim.at_least >= 0 || claim.at_least > worst))
+}
 
-    let (mut strategies, mut memory) = (Vec::new(), memory);
-    for (player, at_least) in [(solution.player, payoff), (solution.player.opponent(), -payoff)] {
-        // Nobody needs a strategy to get the worst payoff.
-        if at_least >= 0 || at_least > -solver.rules().max_payoff() {
-            if solver.rules().turn(root).is_some() && !knows_root(solver.rules(), root, player, &meter)? {
-                return Err(CertifyError::HiddenFrom(player));
-            }
-            let mut extractor = Extractor {
-                solver: &mut *solver,
-                meter: &mut meter,
-                claim: Claim::new(player, at_least),
-                memory,
-                found: Map::default(),
-                heap_bytes: 0,
-                spans: Vec::new(),
-                edges: Vec::new(),
-                views: Map::default(),
-                view_bytes: 0,
-                is_uniform: true,
-            };
-            let strategy = extractor.strategy(root)?;
-            memory = memory.saturating_sub(strategy.bytes.capacity());
-            try_push(&mut strategies, strategy)?;
-        }
-    }
-    Ok(Certificate::new(strategies))
+/// The strategy for one claim.
+pub(super) fn extract<R: Rules, S: Solve<R> + ?Sized>(
+    solver: &mut S,
+    root: &R::State,
+    claim: Claim,
+    memory: usize,
+    meter: &mut Meter<'_>,
+) -> Result<Strategy, CertifyError> {
+    let (found, spans, edges, views, heap_bytes, view_bytes) = Default::default();
+    Extractor { solver, meter, claim, memory, found, heap_bytes, spans, edges, views, view_bytes, is_uniform: true }
+        .strategy(root)
 }
 
 struct Extractor<'a, 'b, R: Rules, S: ?Sized> {

@@ -4,11 +4,12 @@
 //! it with no solver, no game knowledge and no trust that a hash is unique. A fault in any of those can therefore never
 //! pass as a proof.
 //!
-//! That is version 1 of the format. Version 2 is far smaller and is checked as it is read: see
-//! [`StreamCertificate`] and [`StreamReader`]. A checked one can be [played](PlayableStrategy).
+//! That is version 1 of the format. Version 2 is far smaller and is checked as it is read: a [`Builder`] makes a
+//! [`StreamCertificate`], and a [`StreamReader`] checks it. A checked one can be [played](PlayableStrategy).
 //!
 //! The examples play `RaceToTen`, the game on the [crate's page](crate).
 
+mod build;
 mod certificate;
 mod check;
 mod extract;
@@ -19,6 +20,7 @@ mod stream;
 mod verdict;
 mod write;
 
+pub use build::{Builder, Effort};
 #[allow(deprecated)]
 pub use certificate::Step;
 pub use certificate::{Certificate, Claim, Edge, Strategy};

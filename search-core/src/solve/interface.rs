@@ -2,6 +2,7 @@
 
 use core::num::NonZeroUsize;
 
+use super::MoveHint;
 use crate::hash::Set;
 use crate::solution::Solution;
 use crate::{Bounds, Budget, Line, OutOfMemory, Progress, Rules, Stop, Value};
@@ -113,6 +114,43 @@ pub trait Solve<R: Rules> {
     /// If the allocator refuses.
     fn set_threads(&mut self, threads: NonZeroUsize) -> Result<bool, OutOfMemory> {
         Ok(threads == NonZeroUsize::MIN)
+    }
+
+    /// Visits the [candidate](super::Knowledge::candidates) moves of an unfinished position, for a side to move that
+    /// wants a payoff of `at_least`. It does no search. If it visits none, as by default, it has no advice.
+    ///
+    /// The [builder](crate::proof::Builder) of certificates tries the best-looking moves first.
+    ///
+    /// ```
+    /// # use search_core::doctest::RaceToTen;
+    /// use search_core::{Rules, Solve, Solver};
+    ///
+    /// let mut moves = Vec::new();
+    /// Solver::new(RaceToTen, 1 << 16)?.hint_moves(&RaceToTen.start(), 1, &mut |hint| moves.push(hint.mv));
+    /// assert_eq!(moves, [1, 2, 3]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    fn hint_moves(&mut self, _state: &R::State, _at_least: i32, _visit: &mut dyn FnMut(MoveHint<R::Move>)) {}
+
+    /// Whether two unfinished positions have one [key](super::Knowledge::key), and so are the same game for their sides
+    /// to move. By default the key is the [canonical](Rules::canonical) state.
+    ///
+    /// ```
+    /// # use search_core::doctest::RaceToTen;
+    /// use search_core::{Player, Solve, Solver};
+    ///
+    /// let (solver, four, five) = (Solver::new(RaceToTen, 0)?, (4, Player::FIRST), (5, Player::FIRST));
+    /// assert!(solver.shares_key(&four, &four) && !solver.shares_key(&four, &five));
+    /// assert_ne!(solver.key_hash(&four), solver.key_hash(&five));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    fn shares_key(&self, one: &R::State, other: &R::State) -> bool {
+        self.rules().canonical(one) == self.rules().canonical(other)
+    }
+
+    /// A hash that is equal for positions that [share a key](Self::shares_key). Override both or neither.
+    fn key_hash(&self, state: &R::State) -> u64 {
+        self.rules().hash(&self.rules().canonical(state))
     }
 
     /// Solves the position after a legal move, and gives the result for the player who made it, from before it.

@@ -26,6 +26,7 @@
 #[cfg(feature = "std")]
 mod abdada;
 mod control;
+mod hints;
 mod interface;
 mod keys;
 mod knowledge;
@@ -49,6 +50,7 @@ mod unproven;
 mod workers;
 mod workspace;
 
+pub use hints::MoveHint;
 pub use interface::{Aim, Solve};
 pub(crate) use keys::Stored;
 pub use keys::{ExactKey, Packed, Packed128, Whole};

@@ -13,7 +13,7 @@ use super::search::{Parent, Search};
 use super::transposition::NO_FINGERPRINT;
 use super::workers::{Coordinator, Worker};
 use super::workspace::Workspace;
-use super::{Aim, Knowledge, RulesOnly, Solution, Solve, Solver};
+use super::{Aim, Knowledge, MoveHint, RulesOnly, Solution, Solve, Solver};
 use crate::retrograde::NoTablebase;
 use crate::threads::{StopOnDrop, may_start, scope, thread_count};
 use crate::{Budget, OutOfMemory, Probe, Progress, Rules, Stop};
@@ -156,6 +156,18 @@ where
 {
     fn rules(&self) -> &R {
         self.0.rules()
+    }
+
+    fn hint_moves(&mut self, state: &R::State, at_least: i32, visit: &mut dyn FnMut(MoveHint<R::Move>)) {
+        self.0.hint_moves(state, at_least, visit);
+    }
+
+    fn shares_key(&self, one: &R::State, other: &R::State) -> bool {
+        self.0.shares_key(one, other)
+    }
+
+    fn key_hash(&self, state: &R::State) -> u64 {
+        self.0.key_hash(state)
     }
 
     fn clear(&mut self) {

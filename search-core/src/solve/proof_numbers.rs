@@ -7,6 +7,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::hints::{MoveHint, hint_moves};
 use super::interface::DEFAULT_DEPTH;
 use super::knowledge::{before_child, notes_of};
 use super::move_cache::MoveCache;
@@ -463,6 +464,18 @@ impl<R: Rules, K: Knowledge<R>, T: Probe<R>> ProofNumberSolver<R, K, T> {
 impl<R: Rules, K: Knowledge<R>, T: Probe<R>> Solve<R> for ProofNumberSolver<R, K, T> {
     fn rules(&self) -> &R {
         &self.rules
+    }
+
+    fn hint_moves(&mut self, state: &R::State, at_least: i32, visit: &mut dyn FnMut(MoveHint<R::Move>)) {
+        hint_moves((&self.rules, &mut self.knowledge), state, at_least, visit);
+    }
+
+    fn shares_key(&self, one: &R::State, other: &R::State) -> bool {
+        self.knowledge.key(&self.rules, one) == self.knowledge.key(&self.rules, other)
+    }
+
+    fn key_hash(&self, state: &R::State) -> u64 {
+        hash_of(&self.knowledge.key(&self.rules, state))
     }
 
     fn clear(&mut self) {

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::control::Abort;
+use super::hints::{MoveHint, hint_moves};
 use super::interface::DEFAULT_DEPTH;
 use super::knowledge::notes_of;
 use super::root::{Root, RootMove, RootSearch};
@@ -12,6 +13,7 @@ use super::transposition::{BoundsTable, NO_FINGERPRINT};
 use super::unproven::Unproven;
 use super::workspace::{Context, MemorySplit, Workspace};
 use super::{Aim, Knowledge, RulesOnly, Solution, Solve};
+use crate::hash::hash_of;
 use crate::memory::try_push;
 use crate::retrograde::{NoTablebase, ReachableValues, TableError};
 use crate::rules::nth_move;
@@ -355,6 +357,18 @@ struct Stages<'b, 'a> {
 impl<R: Rules, K: Knowledge<R>, T: Probe<R>> Solve<R> for Solver<R, K, T> {
     fn rules(&self) -> &R {
         &self.context.rules
+    }
+
+    fn hint_moves(&mut self, state: &R::State, at_least: i32, visit: &mut dyn FnMut(MoveHint<R::Move>)) {
+        hint_moves((&self.context.rules, &mut self.knowledge), state, at_least, visit);
+    }
+
+    fn shares_key(&self, one: &R::State, other: &R::State) -> bool {
+        self.knowledge.key(&self.context.rules, one) == self.knowledge.key(&self.context.rules, other)
+    }
+
+    fn key_hash(&self, state: &R::State) -> u64 {
+        hash_of(&self.knowledge.key(&self.context.rules, state))
     }
 
     fn clear(&mut self) {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use search_core::proof::{Certificate, Certified, CertifyError, Claim, certify, hides_information};
+use search_core::proof::{Builder, Certificate, Certified, CertifyError, Claim, certify, hides_information};
 use search_core::solve::Solver;
 use search_core::{Budget, Laws, Outcome, Player, Random, Rules};
 
@@ -34,6 +34,13 @@ impl Guessing {
 
     fn certify(&self, root: &[usize]) -> Result<Certificate, CertifyError> {
         certify(&mut Solver::new(self, 1 << 12).unwrap(), &root.to_vec(), 1 << 20, &Budget::unlimited())
+    }
+
+    /// The outcome for the guesser that a small certificate proves.
+    fn build(&self, root: &[usize]) -> Result<Option<Outcome>, CertifyError> {
+        let (mut solver, root) = (Solver::new(self, 1 << 12).unwrap(), root.to_vec());
+        let certificate = Builder::new(1 << 20).certify(&mut solver, &root, &Budget::unlimited())?;
+        Ok(crate::small_certificates::checked(&certificate, self, &root).outcome(GUESSER))
     }
 
     /// What a solver that sees everything writes.
@@ -94,6 +101,7 @@ fn matching_pennies_is_not_certified_for_the_guesser() {
         let pennies = Guessing { placeholder, knows_secret, ..Guessing::pennies() };
         for root in [&[][..], &[0], &[0, 0], &[0, 1]] {
             assert_eq!(pennies.certify(root), Err(CertifyError::HiddenFrom(GUESSER)), "{root:?} of {pennies:?}");
+            assert_eq!(pennies.build(root), Err(CertifyError::HiddenFrom(GUESSER)));
             let proven = pennies.check(&pennies.clairvoyant_certificate(root), root);
             assert_eq!((proven.claims(), proven.claims_if_visible()), (&[][..], &[Claim::new(GUESSER, 1)][..]));
             assert_eq!((proven.outcome(GUESSER), proven.payoff(GUESSER)), (None, None));
@@ -123,6 +131,7 @@ fn a_win_is_certified_exactly_if_one_guess_beats_every_secret() {
         counts[usize::from(blind) + usize::from(sighted)] += 1;
 
         let outcome = game.certify(&[]).map(|certificate| game.check(&certificate, &[]).outcome(GUESSER));
+        assert_eq!(game.build(&[]), outcome);
         let expected = match (blind, sighted) {
             (true, _) => Ok(Some(Outcome::Win)),
             (false, true) => Err(CertifyError::HiddenFrom(GUESSER)),

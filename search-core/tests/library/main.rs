@@ -16,6 +16,7 @@ mod path_in_time;
 mod probing;
 mod proof_numbers;
 mod reachable;
+mod small_certificates;
 mod solver;
 mod symmetry;
 mod tablebases;

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use search_core::proof::Builder;
 use search_core::solve::ProofNumberSolver;
 use search_core::{Aim, ArrayVec, Budget, Laws, Player, Reachable, Rules, Solve, Solver, Value, certify};
 
@@ -97,6 +98,8 @@ fn every_search_gives_the_values_and_the_moves_of_the_position_asked_about() {
         let certificate = certify(&mut solver, &game.start(), 1 << 20, &Budget::unlimited()).unwrap();
         let checked = certificate.check(&game, &game.start(), 1 << 20, &budget).unwrap();
         assert_eq!(checked.payoff(game.side_to_move(&game.start())), Some(values[0].payoff()));
+        let small = Builder::new(1 << 20).certify(&mut solver, &game.start(), &Budget::unlimited()).unwrap();
+        assert_eq!(crate::small_certificates::checked(&small, &game, &game.start()).claims(), checked.claims());
     }
 }
 

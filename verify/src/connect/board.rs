@@ -1,21 +1,21 @@
 //! Solving one empty board.
 
 use arena::{Bytes, Error, ProgressMonitor, Result};
-use search_core::proof::Certificate;
 use search_core::solve::{Aim, Solve, Solver};
 use search_core::{Budget, Notation, Outcome, Player, Rules, Stop};
 use search_core_connect::reference::PlainConnect;
 use search_core_connect::{Connect, ConnectKnowledge, Move, Shape, Size, Task};
 use serde_json::json;
 
-use crate::certify::Answer;
+use crate::certify::{Answer, Proof, Purpose};
 use crate::report::{Evidence, ensure};
 
 /// What to establish about a board.
 #[derive(Clone, Copy)]
 pub(super) struct Query {
     pub(super) size: Size,
-    pub(super) certified: bool,
+    /// `None` if the board is only to be searched.
+    pub(super) purpose: Option<Purpose>,
     pub(super) with_line: bool,
     pub(super) memory: Bytes,
 }
@@ -32,7 +32,7 @@ pub(super) struct SolvedBoard {
 
 impl Query {
     /// The result, and its certificate if one was wanted. Both were checked against the plain model.
-    pub(super) fn solve(self) -> Result<(SolvedBoard, Option<Certificate>)> {
+    pub(super) fn solve(self) -> Result<(SolvedBoard, Option<Proof>)> {
         let monitor = ProgressMonitor::new(format!("{}x{}", self.size.width(), self.size.height()));
         let solved = self.size.with_fastest(Search { query: self, budget: monitor.budget() });
         monitor.finish()?;
@@ -46,10 +46,10 @@ struct Search<'a> {
 }
 
 impl Task for Search<'_> {
-    type Output = Result<(SolvedBoard, Option<Certificate>)>;
+    type Output = Result<(SolvedBoard, Option<Proof>)>;
 
     fn run<S: Shape>(self, rules: Connect<S>) -> Self::Output {
-        let Self { query: Query { size, certified, with_line, memory }, budget } = self;
+        let Self { query: Query { size, purpose, with_line, memory }, budget } = self;
         let start = rules.start();
         let mut solver = Solver::with_knowledge(rules, ConnectKnowledge, memory.as_usize())?;
         let solution = solver.solve(&start, Aim::Outcome, &budget);
@@ -60,13 +60,10 @@ impl Task for Search<'_> {
         let line = line.map(|line| replayed(size, &line, outcome)).transpose()?;
 
         let answer = Answer { place: &size.to_string(), position: "-", outcome };
-        let certificate =
-            certified.then(|| answer.certify(&mut solver, &PlainConnect::new(size), memory, &budget)).transpose()?;
-        let evidence = Evidence {
-            nodes: solution.nodes,
-            positions: certificate.as_ref().map(Certificate::positions),
-            facts: None,
-        };
+        let certify = |purpose| answer.certify(&mut solver, &PlainConnect::new(size), purpose, memory, &budget);
+        let certificate = purpose.map(certify).transpose()?;
+        let evidence =
+            Evidence { nodes: solution.nodes, positions: certificate.as_ref().map(Proof::positions), facts: None };
         Ok((SolvedBoard { size, outcome, evidence, line }, certificate))
     }
 }

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use arena::{Bytes, Error, Result};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use search_core::Notation;
+use search_core::proof::Effort;
 use search_core_connect::{AnyConnect, Size};
 
 use self::board::{Query, SolvedBoard};
-use crate::certify::save;
+use crate::certify::{Purpose, save};
 use crate::report::Report;
 
 #[derive(clap::Args)]
@@ -31,9 +32,10 @@ pub(crate) struct Connect3 {
 
 impl Connect3 {
     pub(crate) fn prove(self, report: &mut Report<'_>) -> Result {
+        let purpose = if self.certificate.is_some() { Purpose::Save(Effort::Thorough) } else { Purpose::Check };
         let query = |height| {
             let size = Size::new(self.width, height, 3).map_err(Error::input)?;
-            Ok::<_, Error>(Query { size, certified: true, with_line: true, memory: self.memory })
+            Ok::<_, Error>(Query { size, purpose: Some(purpose), with_line: true, memory: self.memory })
         };
         if let Some(height) = self.height {
             return one_board(query(height)?, self.certificate.as_deref(), report);
@@ -61,29 +63,37 @@ pub(crate) struct Connect4 {
     /// Certify that board and save the certificate
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(real_file), requires = "width")]
     certificate: Option<PathBuf>,
-    /// Memory for the solver's transposition table
+    /// Build that certificate many times sooner, and several times larger
+    #[arg(long, requires = "certificate")]
+    quick_certificate: bool,
+    /// Memory for the solver's transposition table. A certificate may take as much again, and at least 2GiB
     #[arg(long, value_name = "SIZE", default_value = "64MiB")]
     memory: Bytes,
 }
 
 impl Connect4 {
-    /// For each width from 4, the greatest height that keeps the whole table well under a minute.
-    const HEIGHTS: [u32; 6] = [11, 9, 7, 5, 5, 4];
-    /// Larger boards are only searched, unless a certificate is asked for.
-    const MAX_CERTIFIED: u32 = 25;
+    /// For each width from 4, the greatest height that is listed. Together they are certified in well under a minute.
+    /// Other boards are only searched, unless they are as small or a certificate is asked for.
+    const HEIGHTS: [u32; 5] = [8, 6, 5, 4, 4];
+    const SMALL_AREA: u32 = 25;
+
+    fn listed() -> impl Iterator<Item = (u32, u32)> {
+        (4..).zip(Self::HEIGHTS).flat_map(|(width, highest)| (4..=highest).map(move |height| (width, height)))
+    }
 
     pub(crate) fn prove(self, report: &mut Report<'_>) -> Result {
+        let effort = if self.quick_certificate { Effort::Quick } else { Effort::Thorough };
         let query = |(width, height)| {
             let size = Size::new(width, height, 4).map_err(Error::input)?;
-            let certified = self.certificate.is_some() || size.area() <= Self::MAX_CERTIFIED;
-            Ok::<_, Error>(Query { size, certified, with_line: false, memory: self.memory })
+            let is_small = size.area() <= Self::SMALL_AREA || Self::listed().any(|board| board == (width, height));
+            let purpose =
+                self.certificate.as_ref().map(|_| Purpose::Save(effort)).or(is_small.then_some(Purpose::Check));
+            Ok::<_, Error>(Query { size, purpose, with_line: false, memory: self.memory })
         };
         if let Some(board) = self.width.zip(self.height) {
             return one_board(query(board)?, self.certificate.as_deref(), report);
         }
-        let boards =
-            (4..).zip(Self::HEIGHTS).flat_map(|(width, highest)| (4..=highest).map(move |height| (width, height)));
-        tabulate(boards.map(query), report)?;
+        tabulate(Self::listed().map(query), report)?;
         report.remark("\nFor the classic board, run `verify connect4 --width 7 --height 6`.")
     }
 }

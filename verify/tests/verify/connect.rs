@@ -1,6 +1,9 @@
 //! `verify connect3`, `connect4` and `check`, as a user runs them.
 
-use search_core::proof::Certificate;
+use search_core::proof::{Certificate, Compression, StreamCertificate};
+use search_core::{Budget, Rules};
+use search_core_connect::Size;
+use search_core_connect::reference::PlainConnect;
 
 use crate::{statements, verify};
 
@@ -27,7 +30,21 @@ fn three_wide_is_a_draw_except_at_heights_10_12_and_14() {
 fn a_result_that_was_only_searched_says_so() {
     let six_by_four = &statements(&["connect4", "--width", "6", "--height", "4"])[0];
     assert_eq!((&six_by_four["outcome"], &six_by_four["how"]), (&"second".into(), &"certified".into()));
-    assert!(verify(&["connect4", "--width", "6", "--height", "5"]).1.contains("draw (searched only"));
+    assert!(verify(&["connect4", "--width", "6", "--height", "6"]).1.contains("wins (searched only"));
+}
+
+#[test]
+fn a_quick_certificate_is_larger_and_both_are_sound() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("board.proof").display().to_string();
+    let positions = |effort: &[&str]| {
+        let arguments = [&["connect4", "--width", "5", "--height", "4", "--certificate", &file], effort].concat();
+        let positions = statements(&arguments)[0]["positions"].as_u64().unwrap();
+        let (status, output, _) = verify(&["check", &file]);
+        assert!(status == 0 && output.contains("a draw") && output.contains(&format!("\n{positions} positions")));
+        positions
+    };
+    assert!(5 * positions(&[]) < 4 * positions(&["--quick-certificate"]));
 }
 
 #[test]
@@ -38,19 +55,22 @@ fn a_saved_certificate_is_sound_unsound_or_unreadable() {
     assert!(verify(&["check", &file]).1.contains("certified: a win for X"));
 
     let bytes = std::fs::read(&file).unwrap();
-    let check_altered = |alter: fn(&mut Certificate)| {
-        let mut certificate = Certificate::from_bytes(&bytes).unwrap();
+    let draw = Certificate::from_bytes(include_bytes!("../fixtures/connect-3x4.v1.proof")).unwrap();
+    let rules = PlainConnect::new(Size::new(3, 4, 3).unwrap());
+    let check_altered = |alter: fn(&mut StreamCertificate)| {
+        let mut certificate = draw.to_stream(&rules, &rules.start(), 1 << 20, &Budget::unlimited()).unwrap();
         alter(&mut certificate);
-        std::fs::write(&file, certificate.to_bytes().unwrap()).unwrap();
+        std::fs::write(&file, certificate.to_bytes(Compression::None).unwrap()).unwrap();
         verify(&["check", &file]).0
     };
-    assert_eq!(check_altered(|proof| proof.game.parameters = "width=3 height=9 connect=3".into()), 1);
-    assert_eq!(check_altered(|proof| proof.position = "1".into()), 1);
+    assert_eq!(check_altered(|_| ()), 0);
+    assert_eq!(check_altered(|proof| proof.game.parameters = "width=3 height=4 connect=2".into()), 1);
+    assert_eq!(check_altered(|proof| proof.position = "1313".into()), 1);
     assert_eq!(check_altered(|proof| proof.game.version += 1), 1);
     assert_eq!(check_altered(|proof| proof.position = "9".into()), 2);
     assert_eq!(check_altered(|proof| proof.game.name = "chess".into()), 2);
 
-    std::fs::write(&file, &bytes[..100]).unwrap();
+    std::fs::write(&file, &bytes[..bytes.len() - 10]).unwrap();
     let (status, _, errors) = verify(&["check", &file]);
     assert!(status == 2 && errors.contains("board.proof: byte"), "{errors}");
 }

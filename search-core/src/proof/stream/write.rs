@@ -172,6 +172,11 @@ impl StreamStrategy {
     pub fn positions(&self) -> usize {
         self.positions
     }
+
+    /// The memory that it holds.
+    pub(in crate::proof) fn bytes(&self) -> usize {
+        self.numbers.capacity() + self.ranks.capacity()
+    }
 }
 
 /// Takes the moves from `choose`, and records them in both forms.

@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use search_core::proof::CheckError;
+use search_core::proof::{CheckError, Compression, Effort};
 use search_core::{Budget, Rules, Stop, SystemClock};
 
 use self::answer::Query;
@@ -46,6 +46,9 @@ struct Flags {
     /// Memory to build and check that proof in, beside the solver's [default: 2GiB, or --memory if that is more]
     #[arg(long, value_name = "SIZE", requires = "certificate")]
     certificate_memory: Option<Bytes>,
+    /// Build that proof many times sooner, and several times larger
+    #[arg(long, requires = "certificate")]
+    quick_certificate: bool,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
@@ -97,7 +100,7 @@ impl Flags {
         lines: Option<Lines>,
         out: &mut dyn Write,
     ) -> Result {
-        let Self { query, certificate, certificate_memory, limits, memory, stats, .. } = self;
+        let Self { query, certificate, certificate_memory, quick_certificate, limits, memory, stats, .. } = self;
         let mut run = Run { problem, query, limits, nodes: 0, time: Duration::ZERO, hides: None };
         let result = if let Some(lines) = lines {
             run.answer_file(lines, out)
@@ -106,10 +109,11 @@ impl Flags {
             let text = text.as_deref();
             let memory = certificate_memory.unwrap_or(MIN_MEMORY.max(Bytes(memory.bytes() as u64)));
             let limit = MemoryLimit { option: "--certificate-memory", memory };
+            let effort = if quick_certificate { Effort::Quick } else { Effort::Thorough };
             match certificate {
                 None => run.answer(text, out).map(drop),
                 Some(path) => {
-                    run.answer(text, &mut IgnoreClosedPipe(out)).and_then(|_| run.certify(text, limit, &path))
+                    run.answer(text, &mut IgnoreClosedPipe(out)).and_then(|_| run.certify(text, limit, effort, &path))
                 }
             }
         };
@@ -201,7 +205,7 @@ impl Run<'_> {
         }
     }
 
-    fn certify(&mut self, text: Option<&str>, limit: MemoryLimit, path: &Path) -> Result {
+    fn certify(&mut self, text: Option<&str>, limit: MemoryLimit, effort: Effort, path: &Path) -> Result {
         let Some(text) = self.problem.certificate_text(text) else {
             return Err(Error::at(
                 "--certificate",
@@ -216,10 +220,11 @@ impl Run<'_> {
             return save_certificate(path, bytes)
                 .map(|()| note(format_args!("certified: {checked}; written to {}", path.display())));
         }
-        let made = self.problem.certify(&text, limit, &self.limits.apply(monitor.budget()));
+        let made = self.problem.certify(&text, limit, effort, &self.limits.apply(monitor.budget()));
         self.problem.check_solver()?;
         let certificate = made?;
-        let checked = self.problem.check(&certificate, limit.memory.as_usize(), &monitor.budget());
+        let bytes = certificate.to_bytes(Compression::Deflate).map_err(|error| Error::at("no certificate", error))?;
+        let checked = self.problem.check(&bytes, limit.memory.as_usize(), &monitor.budget());
         monitor.finish()?;
         let proven = checked.map_err(|error| match error {
             CheckError::Stopped(stop) => limit.explain(stop).within("no certificate"),
@@ -228,7 +233,6 @@ impl Run<'_> {
         if !proven.claims_if_visible().is_empty() {
             return Err(Error::False("the solver's proof needs sight of what is hidden".into()));
         }
-        let bytes = certificate.to_bytes().map_err(|error| Error::at("no certificate", error))?;
         save_certificate(path, bytes)?;
         note(format_args!(
             "certified: {} positions, checked and written to {}",

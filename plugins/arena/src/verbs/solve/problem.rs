@@ -1,6 +1,6 @@
 //! A solver and a position for `solve`, behind a trait that names no game.
 
-use search_core::proof::{Certificate, Certified, CheckError, hides_information};
+use search_core::proof::{Certified, CheckError, Effort, StreamCertificate, StreamReader, hides_information};
 use search_core::solve::Solve;
 use search_core::{Budget, Notation, ParseError, Rules};
 
@@ -30,8 +30,14 @@ pub(super) trait Problem {
         limit: MemoryLimit,
         budget: &Budget<'_>,
     ) -> Result<Option<(Vec<u8>, String)>>;
-    fn certify(&mut self, text: &str, limit: MemoryLimit, budget: &Budget<'_>) -> Result<Certificate>;
-    fn check(&self, certificate: &Certificate, memory: usize, budget: &Budget<'_>) -> Result<Certified, CheckError>;
+    fn certify(
+        &mut self,
+        text: &str,
+        limit: MemoryLimit,
+        effort: Effort,
+        budget: &Budget<'_>,
+    ) -> Result<StreamCertificate>;
+    fn check(&self, certificate: &[u8], memory: usize, budget: &Budget<'_>) -> Result<Certified, CheckError>;
 }
 
 pub(super) struct GameProblem<'a, G: Game> {
@@ -95,11 +101,18 @@ impl<G: Game> Problem for GameProblem<'_, G> {
         Ok(Some((bytes, String::from_utf8_lossy(&report).lines().last().unwrap_or_default().into())))
     }
 
-    fn certify(&mut self, text: &str, limit: MemoryLimit, budget: &Budget<'_>) -> Result<Certificate> {
-        Ok(limit.certify(&mut *self.solver, &self.state, budget)?.about(self.game.rules_for_files().identity(), text))
+    fn certify(
+        &mut self,
+        text: &str,
+        limit: MemoryLimit,
+        effort: Effort,
+        budget: &Budget<'_>,
+    ) -> Result<StreamCertificate> {
+        let certificate = limit.certify(&mut *self.solver, &self.state, effort, budget)?;
+        Ok(certificate.about(self.game.rules_for_files().identity(), text))
     }
 
-    fn check(&self, certificate: &Certificate, memory: usize, budget: &Budget<'_>) -> Result<Certified, CheckError> {
-        certificate.check(&self.game.rules_for_files(), &self.state, memory, budget)
+    fn check(&self, certificate: &[u8], memory: usize, budget: &Budget<'_>) -> Result<Certified, CheckError> {
+        StreamReader::new(certificate.iter().copied())?.check(&self.game.rules_for_files(), &self.state, memory, budget)
     }
 }
