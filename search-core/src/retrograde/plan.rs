@@ -151,7 +151,7 @@ impl<'a> BuildPlanner<'a> {
             + match (task, self.content) {
                 (Task::FindDraws(_), _) => packed / 16,
                 // Measured on Onitama. The high digits are nearly all zero, and compress to little.
-                (_, Content::Distances) => (packed / 4).saturating_mul(11),
+                (_, Content::Distances) => (packed / 2).saturating_mul(5),
                 _ => packed / 10 * 7,
             }
     }
@@ -302,7 +302,7 @@ impl<'a> BuildPlanner<'a> {
         let paging = if form == Form::Packed { 0.8 + deliveries / 7.0 } else { 0.0 };
         match (task, self.content) {
             (Task::FindDraws(_), _) => 0.3 + paging / 10.0,
-            (_, Content::Distances) => 4.0 + 2.0 * paging,
+            (_, Content::Distances) => 6.0 + 2.0 * paging,
             _ => 1.0 + paging,
         }
     }
