@@ -25,17 +25,21 @@ pub(crate) struct Connect3 {
     /// Save the certificate of that board
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(real_file), requires = "height")]
     certificate: Option<PathBuf>,
-    /// Memory for the solver's transposition table
-    #[arg(long, value_name = "SIZE", default_value = "16MiB")]
-    memory: Bytes,
+    /// Memory for the solver's transposition table [default: 1MiB up to 42 cells, else 16MiB]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<Bytes>,
 }
 
 impl Connect3 {
+    /// Such a board takes about a thousand nodes, which is less work than clearing a large table.
+    const SMALL_AREA: u32 = 42;
+
     pub(crate) fn prove(self, report: &mut Report<'_>) -> Result {
         let purpose = if self.certificate.is_some() { Purpose::Save(Effort::Thorough) } else { Purpose::Check };
         let query = |height| {
             let size = Size::new(self.width, height, 3).map_err(Error::input)?;
-            Ok::<_, Error>(Query { size, purpose: Some(purpose), with_line: true, memory: self.memory })
+            let memory = self.memory.unwrap_or(Bytes(if size.area() <= Self::SMALL_AREA { 1 << 20 } else { 16 << 20 }));
+            Ok::<_, Error>(Query { size, purpose: Some(purpose), with_line: true, memory })
         };
         if let Some(height) = self.height {
             return one_board(query(height)?, self.certificate.as_deref(), report);
@@ -63,7 +67,7 @@ pub(crate) struct Connect4 {
     /// Certify that board and save the certificate
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(real_file), requires = "width")]
     certificate: Option<PathBuf>,
-    /// Build that certificate many times sooner, and several times larger
+    /// Build that certificate sooner and larger, with no trial builds
     #[arg(long, requires = "certificate")]
     quick_certificate: bool,
     /// Memory for the solver's transposition table. A certificate may take as much again, and at least 2GiB
