@@ -54,7 +54,7 @@
 //! | choose one with no evaluator, for any number of players | [`Mcts`] | [`mcts`] |
 //! | swap one search for another | [`ChooseMove`] | [`choose`] |
 //! | find the exact result of a position | [`Solver`], with [`Solve`] and an [`Aim`] | [`solve`] |
-//! | write and check a proof of that result | [`certify`] | [`proof`] |
+//! | write and check a proof of that result | [`proof::Builder`], [`certify`] | [`proof`] |
 //! | give every position its value, cycles included | [`Reachable`] | [`retrograde`] |
 //! | find shortest paths, and plan routes through time | [`PathFinder`] | [`path`] |
 //! | read and write moves and positions | [`Notation`] | [`text`] |

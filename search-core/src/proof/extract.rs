@@ -45,7 +45,7 @@ impl From<OutOfMemory> for CertifyError {
 /// Solves `root` and writes out the strategies that prove its payoff, in about `memory` bytes beside the solver's own.
 ///
 /// The budget's nodes cover the solver's and one for each position written. It takes the solver's moves as they come:
-/// a [`Builder`](super::Builder) makes far smaller certificates.
+/// a [`Builder`](super::Builder) makes smaller certificates.
 ///
 /// ```
 /// # use search_core::doctest::RaceToTen;

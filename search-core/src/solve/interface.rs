@@ -119,7 +119,8 @@ pub trait Solve<R: Rules> {
     /// Visits the [candidate](super::Knowledge::candidates) moves of an unfinished position, for a side to move that
     /// wants a payoff of `at_least`. It does no search. If it visits none, as by default, it has no advice.
     ///
-    /// The [builder](crate::proof::Builder) of certificates tries the best-looking moves first.
+    /// They must include a best move. The [builder](crate::proof::Builder) of certificates tries the best-looking first,
+    /// and takes an only one with no search.
     ///
     /// ```
     /// # use search_core::doctest::RaceToTen;

@@ -94,8 +94,10 @@ fn bad_input_names_the_place_and_the_cause() {
 fn a_certificate_is_written_and_checked() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("tall.proof").display().to_string();
-    arena(&format!("solve {TALL} --position 2 --certificate {file}")).success();
-    assert!(arena(&format!("check connect {file}")).success().contains("certified: a loss for O"));
+    for effort in [" --quick-certificate", ""] {
+        arena(&format!("solve {TALL} --position 2 --certificate {file}{effort}")).success();
+        assert!(arena(&format!("check connect {file}")).success().contains("certified: a loss for O"));
+    }
     assert_eq!(arena(&format!("check {TALL} {file} --position 2 --json")).json()["outcome"], "loss");
     assert_eq!(arena(&format!("check connect {file} --height 10 --json")).json()["payoff"], -1);
     arena(&format!("check connect {file} --memory 100")).refusal("needs more than --memory 100 B");

@@ -46,7 +46,7 @@ struct Flags {
     /// Memory to build and check that proof in, beside the solver's [default: 2GiB, or --memory if that is more]
     #[arg(long, value_name = "SIZE", requires = "certificate")]
     certificate_memory: Option<Bytes>,
-    /// Build that proof many times sooner, and several times larger
+    /// Build that proof sooner and larger, with no trial builds
     #[arg(long, requires = "certificate")]
     quick_certificate: bool,
     #[command(flatten)]
