@@ -155,6 +155,13 @@ fn stats_give_each_tier_and_the_plan_is_near_the_disk_taken() {
 }
 
 #[test]
+fn a_plan_says_how_rough_its_time_is_on_standard_error() {
+    let run = arena("tablebase onitama --men 2 --plan");
+    assert!(run.errors.contains("half or twice"), "{}", run.errors);
+    assert!(run.success().ends_with(", not counting the disk\n"));
+}
+
+#[test]
 fn an_unfolded_tablebase_is_finished_and_probed_as_it_is() {
     let table = Tablebase::build("--men 4 --distance --unfolded");
     let expected = table.files();

@@ -227,9 +227,10 @@ impl Job {
             )?;
             writeln!(
                 out,
-                "time\tabout {time} with --kernel {kernel} --threads {}, not counting the disk; it may be half or twice that",
+                "time\tabout {time} with --kernel {kernel} --threads {}, not counting the disk",
                 self.threads
             )?;
+            note("the time is scaled from a small trial build, and may be half or twice that");
         }
         self.warn_of_tmpfs(plan, place);
         disk_shortage(plan, place).into_iter().for_each(note);
