@@ -78,7 +78,9 @@ pub(super) fn file_name(content: Content, tier: &Tier) -> Result<String, TableEr
     Ok(content.file_name(&tier_of(tier)?.name))
 }
 
-/// The size of the checkpoint of a tier; 0 if it has none.
+/// The disk that an unfinished tier holds and will reuse: its checkpoint, and any file that a kill cut short.
 pub(super) fn bytes(storage: &impl Storage, content: Content, tier: &Tier) -> Result<u64, TableError> {
-    Ok(storage.open(&file_name(content, tier)?)?.map_or(0, |file| file.size()))
+    let name = file_name(content, tier)?;
+    let parts = storage.part_bytes(&name).saturating_add(storage.part_bytes(&content.file_name(&tier.name)));
+    Ok(storage.open(&name)?.map_or(0, |file| file.size()).saturating_add(parts))
 }

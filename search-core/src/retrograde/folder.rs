@@ -138,6 +138,13 @@ impl Files for Folder {
         }
     }
 
+    fn part_bytes(&self, name: &str) -> u64 {
+        match self.unnamed {
+            Some(_) => 0,
+            None => fs::metadata(self.path.join(format!("{name}.part"))).map_or(0, |part| part.len()),
+        }
+    }
+
     fn remove_part(&mut self, name: &str) -> Result<(), TableError> {
         if self.unnamed.is_some() {
             return Ok(());

@@ -101,6 +101,12 @@ pub trait Files {
     /// If it cannot be removed.
     fn remove(&mut self, name: &str) -> Result<(), TableError>;
 
+    /// The size of what a build that was killed had written of a file; 0 if there is nothing.
+    fn part_bytes(&self, name: &str) -> u64 {
+        let _ = name;
+        0
+    }
+
     /// Removes what a build that was killed had written of a file, if anything.
     ///
     /// # Errors

@@ -104,7 +104,10 @@ impl<'a, S: Storage> TierJob<'a, S> {
         if let Some(Schedule { interval, clock }) = self.checkpoints
             && (outcome.is_err() || clock.now().saturating_sub(self.state.saved_at) >= interval)
         {
-            let shape = checkpoint::tier_of(&self.codec.tiers()[self.tier])?;
+            let tier = &self.codec.tiers()[self.tier];
+            let shape = checkpoint::tier_of(tier)?;
+            // The plan has disk for two copies of a tier, and a kill may have left most of a third.
+            self.storage.remove_part(&self.content.file_name(&tier.name))?;
             let snapshot = Snapshot { plane, digits, counts: self.state.stage.counts() };
             snapshot.save(self, &shape, self.content, CHECKPOINT_ROWS)?;
             self.state.saved_at = clock.now();

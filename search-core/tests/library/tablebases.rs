@@ -362,7 +362,8 @@ fn a_full_disk_keeps_the_last_checkpoint() {
     let kernel = Plain::new(&game).sweeping();
     let builder = Builder::new(&game, &kernel).with_checkpoints(Duration::ZERO, &SystemClock);
     builder.build(&mut Folder::new(folder.path()), &Budget::unlimited().nodes(2)).unwrap_err();
-    for name in ["6-men.checkpoint.outcomes", "6-men.outcomes"] {
+    for (name, interval) in [("6-men.checkpoint.outcomes", Duration::ZERO), ("6-men.outcomes", Duration::MAX)] {
+        let builder = Builder::new(&game, &kernel).with_checkpoints(interval, &SystemClock);
         std::os::unix::fs::symlink("/dev/full", folder.path().join(format!("{name}.part"))).unwrap();
         let built = builder.build_watched(&mut Folder::new(folder.path()), &Budget::unlimited(), &mut |status| {
             assert_eq!(status.resumption, Resumption::Checkpoint);
@@ -371,6 +372,23 @@ fn a_full_disk_keeps_the_last_checkpoint() {
     }
     builder.build(&mut Folder::new(folder.path()), &Budget::unlimited()).unwrap();
     assert_holds(folder.path(), &built(&game, Content::Outcomes));
+}
+
+#[test]
+fn the_disk_of_a_file_that_a_kill_cut_short_is_reused() {
+    let (game, folder) = (Morris::new(), tempfile::tempdir().unwrap());
+    let kernel = Plain::new(&game).sweeping();
+    let builder = Builder::new(&game, &kernel).with_checkpoints(Duration::ZERO, &SystemClock);
+    let stop = || builder.build(&mut Folder::new(folder.path()), &Budget::unlimited().nodes(1)).unwrap_err();
+    let disk = || builder.plan(&Folder::new(folder.path())).unwrap().disk;
+    stop();
+    for name in ["6-men.checkpoint.outcomes.part", "6-men.outcomes.part"] {
+        let (part, before) = (folder.path().join(name), disk());
+        std::fs::write(&part, [0_u8; 100]).unwrap();
+        assert_eq!(disk(), before - 100, "{name}");
+        stop();
+        assert!(!part.exists(), "{name}");
+    }
 }
 
 #[test]
