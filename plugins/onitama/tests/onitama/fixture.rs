@@ -1,8 +1,8 @@
 //! What saved files rest on, as they were first written. None of it may change.
 
-use search_core::retrograde::{Content, Dense, InMemory, Manifest, Row, Tablebase};
-use search_core::{Identity, Notation, Outcome, Rules};
-use search_core_onitama::{Deck, Endgames, Material, Onitama};
+use search_core::retrograde::{Builder, Content, Dense, InMemory, Manifest, Resumption, Row, Tablebase};
+use search_core::{Budget, Identity, Notation, Outcome, Rules};
+use search_core_onitama::{Deck, Endgames, LaneKernel, Material, Onitama};
 
 use crate::game_with_weak_cards;
 use crate::tablebases::confirmed;
@@ -20,6 +20,20 @@ fn every_entry_of_the_folded_tablebase_of_version_2_follows_from_the_plain_rules
     let mut files = InMemory::default();
     files.insert("manifest", include_bytes!("fixtures/2-men.v2/manifest").into());
     files.insert("1v1.distances", include_bytes!("fixtures/2-men.v2/1v1.distances").into());
+    confirm_every_entry(&files, true);
+}
+
+/// It was written in the fifth of thirteen sweeps.
+#[test]
+fn a_build_goes_on_from_a_saved_checkpoint() {
+    let mut files = InMemory::default();
+    files.insert("manifest", include_bytes!("fixtures/2-men.v2/manifest").into());
+    files.insert("1v1.checkpoint.distances", include_bytes!("fixtures/2-men.v2/1v1.checkpoint.distances").into());
+    let endgames = Endgames::new(&Onitama::default(), Material::men(2).unwrap());
+    let (kernel, mut found) = (LaneKernel::new(&endgames).unwrap(), Resumption::None);
+    let builder = Builder::new(&endgames, &kernel).with_content(Content::Distances);
+    builder.build_watched(&mut files, &Budget::unlimited(), &mut |status| found = status.resumption).unwrap();
+    assert_eq!(found, Resumption::Checkpoint);
     confirm_every_entry(&files, true);
 }
 
