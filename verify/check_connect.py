@@ -2,7 +2,7 @@
 """check_connect.py FILE: checks a Connect-N certificate of version 2. Status 0 is sound, 1 unsound and 2 unreadable.
 
 It is written from docs/formats.md and shares no code with the Rust checker, so each is a check on the other.
-It holds the whole file, and takes a drawn root to be an unfinished game.
+It holds the whole file, and refuses a finished root that is written as rows.
 """
 
 import io
@@ -44,25 +44,27 @@ class Reader(io.BytesIO):
 
 class Connect:
     def __init__(self, parameters: str) -> None:
-        numbers = re.findall(r"^width=(\d+) height=(\d+) connect=(\d+)$", parameters)
+        numbers = re.findall(r"^width=([1-9]\d*) height=([1-9]\d*) connect=([1-9]\d*)$", parameters)
         require(numbers, f"bad parameters {parameters!r}")
         self.width, self.height, self.connect = map(int, numbers[0])
 
     def legal(self, board: Board) -> list[int]:
         return [column for column in range(self.width) if len(board[column]) < self.height]
 
+    def is_in_line(self, board: Board, column: int, row: int) -> bool:
+        def run(dx: int, dy: int) -> int:
+            x, y, stones = column + dx, row + dy, 0
+            while 0 <= x < self.width and 0 <= y < len(board[x]) and board[x][y] == board[column][row]:
+                x, y, stones = x + dx, y + dy, stones + 1
+            return stones
+
+        return any(run(dx, dy) + 1 + run(-dx, -dy) >= self.connect for dx, dy in [(1, 0), (0, 1), (1, 1), (1, -1)])
+
     def play(self, board: Board, column: int) -> tuple[Board, tuple[int, int] | None]:
         """The board after a move, and each seat's payoff if that ends the game."""
         seat, row = sum(map(len, board)) % 2, len(board[column])
         board = (*board[:column], (*board[column], seat), *board[column + 1 :])
-
-        def run(dx: int, dy: int) -> int:
-            x, y, stones = column + dx, row + dy, 0
-            while 0 <= x < self.width and 0 <= y < len(board[x]) and board[x][y] == seat:
-                x, y, stones = x + dx, y + dy, stones + 1
-            return stones
-
-        if any(run(dx, dy) + 1 + run(-dx, -dy) >= self.connect for dx, dy in [(1, 0), (0, 1), (1, 1), (1, -1)]):
+        if self.is_in_line(board, column, row):
             return board, (-1, 1) if seat else (1, -1)
         return board, None if self.legal(board) else (0, 0)
 
@@ -136,6 +138,9 @@ def check(data: bytes) -> list[str]:
         rows = root.split("/")[::-1]
         require([len(row) for row in rows] == [game.width] * game.height, f"bad root {root!r}")
         board = tuple(tuple(map("XO".index, "".join(cells).rstrip("."))) for cells in zip(*rows, strict=True))
+        require(root.count("X") - root.count("O") in (0, 1), f"bad root {root!r}")
+        has_line = any(game.is_in_line(board, x, y) for x, stones in enumerate(board) for y in range(len(stones)))
+        require(game.legal(board) and not has_line, f"the root {root!r} is a finished game")
     for word in [] if "/" in root else re.findall(r"[^,\s]+" if game.width > 9 else r"[^,\s]", root):
         require(not result and word.isdecimal() and int(word) - 1 in game.legal(board), f"bad root {root!r}")
         board, result = game.play(board, int(word) - 1)
