@@ -76,20 +76,24 @@ pub(crate) struct Connect4 {
 }
 
 impl Connect4 {
-    /// For each width from 4, the greatest height that is listed. Together they are certified in well under a minute.
-    /// Other boards are only searched, unless they are as small or a certificate is asked for.
-    const HEIGHTS: [u32; 5] = [8, 6, 5, 4, 4];
+    /// For each width from 4, the greatest height that is listed.
+    const LISTED: [u32; 6] = [11, 9, 7, 5, 5, 4];
+    /// The same for the boards that are certified, together in well under a minute. Others are only searched, unless
+    /// they are as small or a certificate is asked for.
+    const CERTIFIED: [u32; 5] = [8, 6, 5, 4, 4];
     const SMALL_AREA: u32 = 25;
 
-    fn listed() -> impl Iterator<Item = (u32, u32)> {
-        (4..).zip(Self::HEIGHTS).flat_map(|(width, highest)| (4..=highest).map(move |height| (width, height)))
+    /// The widths and heights from 4x4 up to `heights`.
+    fn boards<const N: usize>(heights: [u32; N]) -> impl Iterator<Item = (u32, u32)> {
+        (4..).zip(heights).flat_map(|(width, highest)| (4..=highest).map(move |height| (width, height)))
     }
 
     pub(crate) fn prove(self, report: &mut Report<'_>) -> Result {
         let effort = if self.quick_certificate { Effort::Quick } else { Effort::Thorough };
         let query = |(width, height)| {
             let size = Size::new(width, height, 4).map_err(Error::input)?;
-            let is_small = size.area() <= Self::SMALL_AREA || Self::listed().any(|board| board == (width, height));
+            let is_small =
+                size.area() <= Self::SMALL_AREA || Self::boards(Self::CERTIFIED).any(|board| board == (width, height));
             let purpose =
                 self.certificate.as_ref().map(|_| Purpose::Save(effort)).or(is_small.then_some(Purpose::Check));
             Ok::<_, Error>(Query { size, purpose, with_line: false, memory: self.memory })
@@ -97,7 +101,7 @@ impl Connect4 {
         if let Some(board) = self.width.zip(self.height) {
             return one_board(query(board)?, self.certificate.as_deref(), report);
         }
-        tabulate(Self::listed().map(query), report)?;
+        tabulate(Self::boards(Self::LISTED).map(query), report)?;
         report.remark("\nFor the classic board, run `verify connect4 --width 7 --height 6`.")
     }
 }
@@ -135,4 +139,18 @@ fn winning_line(board: &SolvedBoard, report: &mut Report<'_>) -> Result {
     let (rules, line) = (AnyConnect::of_size(board.size), line.join(if board.size.width() > 9 { "," } else { "" }));
     report.remark(format_args!("A winning line, with the longest defence that the search found: {line}"))?;
     report.remark(rules.diagram(&rules.parse_position(&line)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Connect4;
+
+    /// Programs read the table, so no row may leave it.
+    #[test]
+    fn the_table_keeps_its_boards() {
+        let listed: Vec<_> = Connect4::boards(Connect4::LISTED).collect();
+        assert_eq!(listed.len(), 23);
+        assert!([(4, 11), (5, 9), (6, 7), (7, 5), (8, 5), (9, 4)].iter().all(|board| listed.contains(board)));
+        assert!(Connect4::boards(Connect4::CERTIFIED).all(|board| listed.contains(&board)));
+    }
 }
