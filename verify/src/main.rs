@@ -63,7 +63,7 @@ enum Claim {
     /// Every claim above
     #[command(after_help = "Example: verify all --json")]
     All,
-    /// Check a saved certificate against the plain model of the game that it names
+    /// Check a saved certificate against the plain model of its game, or against Hex's rules of inference
     #[command(after_help = "Example: verify check tall.proof\nExit status: 0 sound, 1 unsound, 2 unreadable.")]
     Check(check::Options),
 }

@@ -36,7 +36,7 @@ struct Flags {
 
 impl<G: Game> Verb for Check<G> {
     const NAME: &'static str = "check";
-    const ABOUT: &'static str = "Check a certificate against the rules alone";
+    const ABOUT: &'static str = "Check a certificate, with no search";
     const EXAMPLE: &'static str = "answer.proof";
 
     fn run(self, out: &mut dyn Write) -> Result {

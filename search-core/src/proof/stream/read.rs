@@ -78,8 +78,8 @@ impl<I: Iterator<Item = u8>> StreamReader<I> {
     /// Checks the strategies from `root`, whatever game and position the certificate names.
     ///
     /// It holds the [positions](Certified::positions) of one strategy at a time. Those, with their
-    /// [heap](Rules::heap_bytes), must fit in `memory` bytes, and so must what decompressing takes: 43 KiB, and statistics of the moves. Each position that a
-    /// line passes through is a node of the budget.
+    /// [heap](Rules::heap_bytes), must fit in `memory` bytes, and so must what decompressing takes: 43 KiB, and
+    /// statistics of the moves. Each position that a line passes through is a node of the budget.
     ///
     /// Success does not mean that every claim holds: one that depends on something hidden from its player is
     /// [set apart](Certified::claims_if_visible). Read the result for what is proven.

@@ -107,7 +107,8 @@ impl<B: Bitboard> Deriver<'_, B> {
     }
 }
 
-/// Applies the Branch rule, unless a choice is a full connection already. It is apart so that its list is not on the stack at every level of a recursion.
+/// Applies the Branch rule, unless a choice is a full connection already. It is apart so that its list is not on the
+/// stack at every level of a recursion.
 #[inline(never)]
 pub(super) fn add_branch<B: Bitboard>(
     facts: &mut Facts<B>,
