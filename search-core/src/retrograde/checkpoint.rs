@@ -24,6 +24,10 @@ pub(super) struct Schedule<'a> {
     pub clock: &'a dyn Clock,
 }
 
+// A clock is only read, so a panic leaves nothing half done. Without these a `Builder` could not cross `catch_unwind`.
+impl core::panic::UnwindSafe for Schedule<'_> {}
+impl core::panic::RefUnwindSafe for Schedule<'_> {}
+
 impl fmt::Debug for Schedule<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.interval.fmt(f)

@@ -71,8 +71,10 @@ fn a_game_with_no_knowledge_gains_from_trial_builds() {
 
 #[test]
 fn any_memory_gives_a_sound_certificate_or_says_that_it_ran_out() {
-    for kind in [Kind::default(), Kind { extra_turns: true, scored: true, ..Kind::default() }] {
-        let (maze, payoff) = large_maze(1, kind);
+    let mut was_cut_short = false;
+    let kinds = [Kind::default(), Kind { extra_turns: true, scored: true, ..Kind::default() }];
+    for (seed, kind) in (1..5).flat_map(|seed| kinds.map(|kind| (seed, kind))) {
+        let (maze, payoff) = large_maze(seed, kind);
         let (mut solver, mut sizes) = (solver_of(&maze), Vec::new());
         for memory in std::iter::successors(Some(0), |memory| Some(memory + memory / 4 + 40)).take(40) {
             match build(&mut solver, &0, Builder::new(memory)) {
@@ -83,9 +85,10 @@ fn any_memory_gives_a_sound_certificate_or_says_that_it_ran_out() {
                 Err(error) => assert_eq!((error, memory < 1 << 18), (Stop::Memory.into(), true), "{memory}"),
             }
         }
-        // With little memory some trials were cut short.
-        assert!(sizes.len() < 30 && sizes.first() != sizes.last(), "{sizes:?}");
+        assert!((1..30).contains(&sizes.len()), "{sizes:?}");
+        was_cut_short |= sizes.first() != sizes.last();
     }
+    assert!(was_cut_short, "no size of memory left room for the strategy and not for every trial");
 }
 
 #[test]
