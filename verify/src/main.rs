@@ -45,7 +45,7 @@ enum Claim {
     /// Connect-Three on a board 3 wide: who wins at each height, certified
     #[command(after_help = "Example: verify connect3 --height 10 --certificate tall.proof")]
     Connect3(connect::Connect3),
-    /// Connect Four: who wins on the small boards, and on any other on request
+    /// Connect Four: who wins on 23 boards up to 8x5, certified in some minutes, and on any other on request
     #[command(after_help = "Example: verify connect4 --width 6 --height 4")]
     Connect4(connect::Connect4),
     /// Freckers: the move generator equals the plain model, and the one-frog heuristic is exact
@@ -87,12 +87,13 @@ fn run(claim: Option<Claim>, json: bool, out: &mut dyn Write) -> Result {
     }
 }
 
-/// Proves each claim that is listed before `all`, with its default options.
+/// Proves each claim that is listed before `all`, with its default options, but sparing Connect Four its minutes.
 fn prove_all(json: bool, out: &mut dyn Write) -> Result {
     let command = Arguments::command();
     for name in command.get_subcommands().map(|claim| claim.get_name()).take_while(|&name| name != "all") {
         Report::new("all", json, out).remark(format_args!("== {name} =="))?;
-        run(Arguments::try_parse_from(["verify", name]).map_err(Error::input)?.claim, json, out)?;
+        let words = ["verify", name].into_iter().chain((name == "connect4").then_some("--quick"));
+        run(Arguments::try_parse_from(words).map_err(Error::input)?.claim, json, out)?;
         Report::new("all", json, out).remark("")?;
     }
     Report::new("all", json, out).remark("Every claim holds.")

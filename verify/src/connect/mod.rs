@@ -70,6 +70,9 @@ pub(crate) struct Connect4 {
     /// Build that certificate sooner and larger, with no trial builds
     #[arg(long, requires = "certificate")]
     quick_certificate: bool,
+    /// Certify only the listed boards that take seconds, and search the rest, as `verify all` does
+    #[arg(long, conflicts_with = "width")]
+    quick: bool,
     /// Memory for the solver's transposition table. A certificate may take as much again, and at least 2GiB
     #[arg(long, value_name = "SIZE", default_value = "64MiB")]
     memory: Bytes,
@@ -78,9 +81,9 @@ pub(crate) struct Connect4 {
 impl Connect4 {
     /// For each width from 4, the greatest height that is listed.
     const LISTED: [u32; 6] = [11, 9, 7, 5, 5, 4];
-    /// The same for the boards that are certified, together in well under a minute. Others are only searched, unless
-    /// they are as small or a certificate is asked for.
-    const CERTIFIED: [u32; 5] = [8, 6, 5, 4, 4];
+    /// The same for the boards that are certified together in seconds. One board beyond them is only searched, unless
+    /// it is as small or a certificate is asked for.
+    const QUICK: [u32; 5] = [8, 6, 5, 4, 4];
     const SMALL_AREA: u32 = 25;
 
     /// The widths and heights from 4x4 up to `heights`.
@@ -93,9 +96,10 @@ impl Connect4 {
         let query = |(width, height)| {
             let size = Size::new(width, height, 4).map_err(Error::input)?;
             let is_small =
-                size.area() <= Self::SMALL_AREA || Self::boards(Self::CERTIFIED).any(|board| board == (width, height));
+                size.area() <= Self::SMALL_AREA || Self::boards(Self::QUICK).any(|board| board == (width, height));
+            let is_checked = is_small || self.width.is_none() && !self.quick;
             let purpose =
-                self.certificate.as_ref().map(|_| Purpose::Save(effort)).or(is_small.then_some(Purpose::Check));
+                self.certificate.as_ref().map(|_| Purpose::Save(effort)).or(is_checked.then_some(Purpose::Check));
             Ok::<_, Error>(Query { size, purpose, with_line: false, memory: self.memory })
         };
         if let Some(board) = self.width.zip(self.height) {
@@ -151,6 +155,6 @@ mod tests {
         let listed: Vec<_> = Connect4::boards(Connect4::LISTED).collect();
         assert_eq!(listed.len(), 23);
         assert!([(4, 11), (5, 9), (6, 7), (7, 5), (8, 5), (9, 4)].iter().all(|board| listed.contains(board)));
-        assert!(Connect4::boards(Connect4::CERTIFIED).all(|board| listed.contains(&board)));
+        assert!(Connect4::boards(Connect4::QUICK).all(|board| listed.contains(&board)));
     }
 }
