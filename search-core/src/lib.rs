@@ -56,7 +56,7 @@
 //! | find the exact result of a position | [`Solver`], with [`Solve`] and an [`Aim`] | [`solve`] |
 //! | write and check a proof of that result | [`proof::Builder`], [`certify`] | [`proof`] |
 //! | give every position its value, cycles included | [`Reachable`] | [`retrograde`] |
-//! | find shortest paths, and plan routes through time | [`PathFinder`] | [`path`] |
+//! | find shortest paths, and plan routes through time | [`PathFinder`], [`IdaStar`] | [`path`] |
 //! | read and write moves and positions | [`Notation`] | [`text`] |
 //! | make the rules faster | [`Zobrist`], [`Cpu`] | [`bitboard`], [`hash`] |
 //!
@@ -77,14 +77,16 @@
 //! | ALT (A*, landmarks, triangle inequality) | [`path::Landmarks`] |
 //! | Aspiration windows, iterative deepening | [`AlphaBeta`] |
 //! | Bitboards, flood fill | [`bitboard`] |
-//! | Breadth-first search, pattern databases | [`path::Distances`] |
+//! | Breadth-first search | [`path::Distances`] |
 //! | Dynamic programming over a finite horizon | [`path::Planner`] |
 //! | Endgame tablebases, WDL and DTM | [`retrograde::Builder`], [`retrograde::Tablebase`], [`Probe`] |
 //! | Enhanced transposition cutoffs (ETC) | [`AlphaBeta`], [`Solver`] |
 //! | Futility pruning, late-move reductions (LMR), quiescence search | [`alphabeta::Options`] |
+//! | IDA*, iterative-deepening depth-first search (IDDFS) | [`IdaStar`] |
 //! | Killer and history heuristics | [`AlphaBeta`], with [`Rules::move_number`] |
 //! | Minimax | [`alphabeta::minimax`] |
 //! | Monte Carlo tree search: UCT, PUCT, RAVE, MCTS-Solver | [`Mcts`], [`mcts::Tuning`] |
+//! | Pattern databases | [`path::PatternDatabase`] |
 //! | Perft, divide | [`perft()`], [`perft::divide`] |
 //! | Proof-number search (df-pn) | [`solve::ProofNumberSolver`] |
 //! | Proof trees and DAGs | [`certify`], [`proof::Certificate`] |
@@ -94,6 +96,7 @@
 //! | Time-expanded graphs, time-dependent shortest paths | [`path::Timed`] |
 //! | Time management | [`alphabeta::TimeControl`] |
 //! | Transposition table, Zobrist hashing | [`TranspositionTable`], [`Zobrist`] |
+//! | Weighted A* | [`PathFinder::weighted_a_star`] |
 //!
 //! # Features
 //!
@@ -148,7 +151,7 @@ pub use alphabeta::AlphaBeta;
 pub use choose::ChooseMove;
 pub use laws::Laws;
 pub use mcts::Mcts;
-pub use path::PathFinder;
+pub use path::{IdaStar, PathFinder};
 pub use perft::perft;
 pub use proof::certify;
 pub use retrograde::{Probe, Reachable};

@@ -6,6 +6,7 @@ mod certificate;
 mod choose;
 mod dense;
 mod mcts;
+mod patterns;
 mod planner;
 mod proof_numbers;
 mod reachable;
@@ -30,6 +31,7 @@ fn main() -> Result {
     tablebase::run()?;
     symmetry::run()?;
     a_star::run()?;
+    patterns::run()?;
     timed::run()?;
     planner::run()
 }

@@ -9,6 +9,7 @@
 //! The examples play `RaceToTen`, the game on the [crate's page](crate).
 
 mod alphabeta;
+mod heuristic;
 mod knowledge;
 mod model;
 mod notation;
@@ -23,6 +24,7 @@ use alloc::vec::Vec;
 use core::fmt::{self, Debug};
 
 use crate::alphabeta::Evaluator;
+use crate::path::{Graph, Heuristic};
 use crate::solve::Knowledge;
 use crate::{Notation, Rules};
 
@@ -150,6 +152,41 @@ impl<'a, R: Rules + 'a> Laws<'a, R> {
     {
         let law = alphabeta::agrees_with_minimax(self.rules.clone(), evaluator, depth);
         self.zero_sum().law(law)
+    }
+
+    /// Adds: the heuristic is admissible for `graph`, the game's [`Puzzle`](crate::path::Puzzle), and updating it by a
+    /// move gives the same estimate as computing it anew. A goal is a finished game that the first player has won.
+    ///
+    /// The estimates are compared with Dijkstra's algorithm wherever that ends within `nodes`, so
+    /// [start](Self::starting_at) near a goal.
+    ///
+    /// ```
+    /// # use search_core::doctest::RaceToTen;
+    /// use search_core::path::Puzzle;
+    /// use search_core::{Laws, Player};
+    ///
+    /// let moves_of = |most: u8| move |&(total, _): &(u8, Player)| Some(u64::from((10 - total).div_ceil(most)));
+    /// let laws = |most| Laws::of(RaceToTen).heuristic(Puzzle::new(&RaceToTen), moves_of(most), 100);
+    /// assert_eq!(laws(3).check(&[0, 1, 2]), Ok(()));
+    /// let violation = laws(1).check(&[0, 1, 2]).unwrap_err();
+    /// assert_eq!(violation.description, "the estimate is 10, but a goal can be reached for 5");
+    /// ```
+    #[doc(alias("admissible"))]
+    pub fn heuristic<G, H>(self, graph: G, heuristic: H, nodes: u64) -> Self
+    where
+        G: Graph<Node = R::State, Move = R::Move> + 'a,
+        H: Heuristic<G> + 'a,
+    {
+        self.law(heuristic::is_admissible(graph, heuristic, nodes, false))
+    }
+
+    /// [`heuristic`](Self::heuristic), which is also consistent: no move lowers it by more than the move costs.
+    pub fn consistent_heuristic<G, H>(self, graph: G, heuristic: H, nodes: u64) -> Self
+    where
+        G: Graph<Node = R::State, Move = R::Move> + 'a,
+        H: Heuristic<G> + 'a,
+    {
+        self.law(heuristic::is_admissible(graph, heuristic, nodes, true))
     }
 
     /// Checks every law along one line. Each byte of `choices` picks a move, or two bytes where there are more than

@@ -1,5 +1,7 @@
 //! The results and errors of the path searches.
 
+use alloc::vec::Vec;
+
 use smallvec::SmallVec;
 
 use super::Cost;
@@ -16,6 +18,12 @@ pub struct Path<M> {
 }
 
 impl<M> Path<M> {
+    /// A path that was found some other way, as by refining one through an abstract graph. Nothing is checked.
+    #[must_use]
+    pub fn new(moves: Vec<M>, cost: Cost) -> Self {
+        Self { moves: SmallVec::from_vec(moves), cost }
+    }
+
     /// The moves in order; none if the start is a goal.
     #[must_use]
     pub fn moves(&self) -> &[M] {
@@ -52,6 +60,22 @@ impl<M> Answer<M> {
             Self::Unreachable | Self::Overflow | Self::Stopped(_) => None,
         }
     }
+}
+
+/// The work done by a search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// Nodes expanded. These are the nodes that a [`Budget`] counts.
+    pub nodes: u64,
+    /// Entries added to the open list.
+    pub queued: u64,
+    /// No path costs less than this, provided that the heuristic is admissible.
+    pub lower_bound: Cost,
+}
+
+impl Statistics {
+    pub(super) const NONE: Self = Self { nodes: 0, queued: 0, lower_bound: 0 };
 }
 
 /// Why a table of weighted distances could not be built.

@@ -12,10 +12,11 @@ use crate::memory_cap::MemoryCap;
 ///
 /// On the graph that it was built for, it is an exact heuristic. Built for a relaxed graph (fewer obstacles, cheaper
 /// edges, or part of the state left out), it is a consistent heuristic for the real one: look up the relaxed node that
-/// a real node corresponds to. With part of the state left out, that is a pattern database.
+/// a real node corresponds to.
 ///
-/// It takes 8 bytes a node, and building it visits each edge once, so it has no budget.
-#[doc(alias("pattern database", "distance map"))]
+/// It takes 8 bytes a node, and building it visits each edge once, so it has no budget. For distances below 255, a
+/// [`PatternDatabase`](super::PatternDatabase) takes one byte.
+#[doc(alias("distance map"))]
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Distances {
     pub(super) costs: Vec<Cost>,

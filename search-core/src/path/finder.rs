@@ -5,23 +5,12 @@ use core::hash::Hash;
 
 use smallvec::SmallVec;
 
+use super::inflated::Inflated;
 use super::queue::Queue;
 use super::store::{DenseStore, HashedStore, NO_PARENT, Record, Store, UNREACHED};
-use super::{Answer, Cost, DistanceError, Graph, Indexed, Path};
+use super::{Answer, Cost, DistanceError, Graph, Indexed, Path, Statistics};
 use crate::memory_cap::MemoryCap;
 use crate::{Budget, OutOfMemory, Stop};
-
-/// The work done by a search.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Statistics {
-    /// Nodes expanded. These are the nodes that a [`Budget`] counts.
-    pub nodes: u64,
-    /// Entries added to the open list.
-    pub queued: u64,
-    /// No path costs less than this, provided that the heuristic is admissible.
-    pub lower_bound: Cost,
-}
 
 /// The reusable workspace of A* and Dijkstra's algorithm. No search affects the next, so there is nothing to clear.
 ///
@@ -34,6 +23,7 @@ pub struct PathFinder<S = DenseStore> {
     records: Vec<Record>,
     stamp: u32,
     queue: Queue,
+    inflated: Inflated,
     cap: MemoryCap,
     statistics: Statistics,
 }
@@ -52,6 +42,12 @@ impl PathFinder<DenseStore> {
         Self::with_store(DenseStore)
     }
 
+    /// The indices of the nodes that the last search took from its open list, in rising order.
+    #[doc(alias("closed list"))]
+    pub fn expanded_indices(&self) -> impl Iterator<Item = usize> {
+        self.records.iter().enumerate().filter(|(_, record)| record.stamp > self.stamp).map(|(index, _)| index)
+    }
+
     /// Writes the cost from the nearest of `starts` to each node into `costs`, by index.
     pub(super) fn distances_from<G: Indexed>(
         &mut self,
@@ -59,7 +55,7 @@ impl PathFinder<DenseStore> {
         starts: impl IntoIterator<Item = G::Node>,
         costs: &mut [Cost],
     ) -> Result<(), DistanceError> {
-        match self.run(graph, starts, |_| false, |_| Some(0), &Budget::unlimited()) {
+        match self.run::<false, G>(graph, starts, |_| false, |_| Some(0), &Budget::unlimited()) {
             Ok(End::Overflow) => return Err(DistanceError::Overflow),
             Err(_) => return Err(OutOfMemory.into()),
             Ok(End::Goal(_) | End::Exhausted) => {}
@@ -98,8 +94,9 @@ impl<S> PathFinder<S> {
             records: Vec::new(),
             stamp: 0,
             queue: Queue::new(),
+            inflated: Inflated::new(),
             cap: MemoryCap::unlimited(),
-            statistics: Statistics { nodes: 0, queued: 0, lower_bound: 0 },
+            statistics: Statistics::NONE,
         }
     }
 
@@ -194,7 +191,91 @@ impl<S> PathFinder<S> {
     where
         S: Store<G>,
     {
-        match self.run(graph, [start], is_goal, heuristic, budget) {
+        let end = self.run::<false, G>(graph, [start], is_goal, heuristic, budget);
+        self.answer(graph, end)
+    }
+
+    /// Weighted A* (Pohl, 1970): [`a_star`](Self::a_star) with the heuristic multiplied by `percent` / 100. It usually
+    /// expands far fewer nodes, for a costlier path.
+    ///
+    /// With an admissible heuristic the path costs at most `percent` percent of the least possible.
+    /// [`Statistics::lower_bound`] is often a closer bound on that least cost. A `percent` below 100 counts as 100.
+    ///
+    /// ```
+    /// # use search_core::doctest::Corridor;
+    /// use search_core::Budget;
+    /// use search_core::path::PathFinder;
+    ///
+    /// let (mut finder, to_the_end) = (PathFinder::dense(), |&cell: &usize| Some(3 - cell as u64));
+    /// let answer = finder.weighted_a_star(&Corridor, 1, |&cell| cell == 3, to_the_end, 150, &Budget::unlimited());
+    /// // The bound shows that this path is a cheapest one.
+    /// assert_eq!((answer.path().map(|path| path.cost()), finder.statistics().lower_bound), (Some(2), 2));
+    /// ```
+    ///
+    /// # Panics
+    /// As [`a_star`](Self::a_star).
+    #[doc(alias("WA*", "bounded suboptimal"))]
+    pub fn weighted_a_star<G: Graph>(
+        &mut self,
+        graph: &G,
+        start: G::Node,
+        is_goal: impl FnMut(&G::Node) -> bool,
+        heuristic: impl FnMut(&G::Node) -> Option<Cost>,
+        percent: u32,
+        budget: &Budget<'_>,
+    ) -> Answer<G::Move>
+    where
+        S: Store<G>,
+    {
+        self.inflated.percent = percent.max(100);
+        let end = self.run::<true, G>(graph, [start], is_goal, heuristic, budget);
+        // Some node of a cheapest path is open at its least cost, or was the last to be taken.
+        let is_open = |slot: u32| self.records[slot as usize].stamp == self.stamp;
+        let least = &mut self.statistics.lower_bound;
+        *least = self.inflated.totals(is_open).fold(*least, Cost::min);
+        self.answer(graph, end)
+    }
+
+    /// After a search of `graph` that found no path, the node reached that has the least `distance` to the goal, and the
+    /// path to it. Of equally near nodes it gives the cheapest to reach.
+    ///
+    /// After [`Answer::Unreachable`] that is the nearest node that can be reached, by a cheapest path, unless the
+    /// heuristic gave `None`: the search goes no further from such a node. After [`Answer::Stopped`] it is the nearest so
+    /// far. There is none if the search could not begin, or the path does not fit in memory.
+    ///
+    /// ```
+    /// # use search_core::doctest::Corridor;
+    /// use search_core::Budget;
+    /// use search_core::path::{Answer, PathFinder};
+    ///
+    /// let mut finder = PathFinder::hashed();
+    /// assert_eq!(finder.dijkstra(&Corridor, 1, |&cell| cell == 9, &Budget::unlimited()), Answer::Unreachable);
+    /// let (cell, path) = finder.nearest(&Corridor, |&cell| 9 - cell as u64).unwrap();
+    /// assert_eq!((cell, path.moves()), (3, &[1, 1][..]));
+    /// ```
+    ///
+    /// # Panics
+    /// May panic if the last search was of another graph.
+    #[doc(alias("closest", "partial path"))]
+    pub fn nearest<G: Graph>(
+        &self,
+        graph: &G,
+        mut distance: impl FnMut(&G::Node) -> Cost,
+    ) -> Option<(G::Node, Path<G::Move>)>
+    where
+        S: Store<G>,
+    {
+        let reached =
+            (0..).zip(&self.records).filter(|(_, record)| record.stamp >= self.stamp && record.cost != UNREACHED);
+        let (slot, _) = reached.min_by_key(|&(slot, record)| (distance(&self.store.node(graph, slot)), record.cost))?;
+        Some((self.store.node(graph, slot), self.path_to(graph, slot).ok()?))
+    }
+
+    fn answer<G: Graph>(&self, graph: &G, end: Result<End, Stop>) -> Answer<G::Move>
+    where
+        S: Store<G>,
+    {
+        match end {
             Ok(End::Goal(slot)) => self.path_to(graph, slot).map_or(Answer::Stopped(Stop::Memory), Answer::Found),
             Ok(End::Exhausted) => Answer::Unreachable,
             Ok(End::Overflow) => Answer::Overflow,
@@ -212,7 +293,7 @@ impl<S> PathFinder<S> {
         self.statistics = Statistics::default();
     }
 
-    fn run<G: Graph>(
+    fn run<const INFLATES: bool, G: Graph>(
         &mut self,
         graph: &G,
         starts: impl IntoIterator<Item = G::Node>,
@@ -224,10 +305,13 @@ impl<S> PathFinder<S> {
         S: Store<G>,
     {
         self.reset();
+        self.inflated.clear();
         self.store.begin(graph, &mut self.records, &mut self.cap)?;
-        self.queue.reset(&mut self.cap)?;
+        if !INFLATES {
+            self.queue.reset(&mut self.cap)?;
+        }
         let mut meter = budget.start();
-        let mut search = Search { finder: self, graph, heuristic, overflowed: false, error: None };
+        let mut search = Search::<S, G, _, INFLATES> { finder: self, graph, heuristic, overflowed: false, error: None };
         for start in starts {
             search.relax(&start, 0, NO_PARENT);
         }
@@ -236,7 +320,11 @@ impl<S> PathFinder<S> {
                 return Err(error.into());
             }
             let finder = &mut *search.finder;
-            let Some(slot) = finder.queue.pop() else {
+            let Some((slot, total)) = (if INFLATES {
+                finder.inflated.pop()
+            } else {
+                finder.queue.pop().map(|slot| (slot, finder.queue.floor()))
+            }) else {
                 return Ok(if search.dropped_a_node() { End::Overflow } else { End::Exhausted });
             };
             let record = &mut finder.records[slot as usize];
@@ -245,15 +333,16 @@ impl<S> PathFinder<S> {
                 continue;
             }
             record.stamp += 1;
-            let cost = record.cost;
+            let (cost, parent) = (record.cost, if record.parent == NO_PARENT { slot } else { record.parent });
             let node = finder.store.node(graph, slot);
-            finder.statistics.lower_bound = finder.queue.floor();
+            finder.statistics.lower_bound = total;
             if is_goal(&node) {
                 return Ok(End::Goal(slot));
             }
             meter.tick()?;
             finder.statistics.nodes += 1;
-            graph.each_edge(
+            graph.each_edge_after(
+                &finder.store.node(graph, parent),
                 &node,
                 #[inline(always)]
                 |_, next, step| search.relax(&next, cost.saturating_add(step), slot),
@@ -274,11 +363,17 @@ impl<S> PathFinder<S> {
         for slot in ancestors {
             let parent = self.store.node(graph, slot);
             let mut cheapest: Option<(G::Move, Cost)> = None;
-            graph.each_edge(&parent, |mv, next, cost| {
-                if next == child && cheapest.is_none_or(|(_, least)| cost < least) {
-                    cheapest = Some((mv, cost));
+            // The edge is among those that follow the grandparent, unless the parent has since been reached another way.
+            for before in [parent_of(&slot).unwrap_or(slot), slot] {
+                graph.each_edge_after(&self.store.node(graph, before), &parent, |mv, next, cost| {
+                    if next == child && cheapest.is_none_or(|(_, least)| cost < least) {
+                        cheapest = Some((mv, cost));
+                    }
+                });
+                if cheapest.is_some() {
+                    break;
                 }
-            });
+            }
             let (mv, cost) = cheapest.expect("a graph gives the same edges each time");
             path.moves.push(mv);
             // This sum is at most the goal's recorded cost, which fits.
@@ -290,8 +385,8 @@ impl<S> PathFinder<S> {
     }
 }
 
-/// One search in progress.
-struct Search<'a, S, G, H> {
+/// One search in progress, which is weighted A* if it `INFLATES` the heuristic.
+struct Search<'a, S, G, H, const INFLATES: bool> {
     finder: &'a mut PathFinder<S>,
     graph: &'a G,
     heuristic: H,
@@ -301,7 +396,7 @@ struct Search<'a, S, G, H> {
     error: Option<OutOfMemory>,
 }
 
-impl<G: Graph, S: Store<G>, H: FnMut(&G::Node) -> Option<Cost>> Search<'_, S, G, H> {
+impl<G: Graph, S: Store<G>, H: FnMut(&G::Node) -> Option<Cost>, const INFLATES: bool> Search<'_, S, G, H, INFLATES> {
     /// Relaxes an edge into `node`, and queues the node if no path so cheap was known.
     #[inline(always)]
     fn relax(&mut self, node: &G::Node, cost: Cost, parent: u32) {
@@ -334,7 +429,11 @@ impl<G: Graph, S: Store<G>, H: FnMut(&G::Node) -> Option<Cost>> Search<'_, S, G,
             UNREACHED => self.overflowed = true,
             total => {
                 finder.statistics.queued += 1;
-                if let Err(error) = finder.queue.push(total, slot, &mut finder.cap) {
+                let pushed = match INFLATES {
+                    true => finder.inflated.push(cost, estimate, slot, &mut finder.cap),
+                    false => finder.queue.push(total, slot, &mut finder.cap),
+                };
+                if let Err(error) = pushed {
                     self.error = Some(error);
                 }
             }

@@ -15,6 +15,22 @@ pub trait Graph {
     /// The same node must always give the same edges.
     fn each_edge(&self, node: &Self::Node, visit: impl FnMut(Self::Move, Self::Node, Cost));
 
+    /// [`each_edge`](Self::each_edge), for a search that came to `node` from `parent`; by default, all the edges. At
+    /// the start `parent` is `node` itself, and every edge must be given.
+    ///
+    /// It may leave out an edge if some other way from `parent` to that edge's destination is *strictly* cheaper: a
+    /// turn that cutting a corner beats, or a second twist of the same face of a cube.
+    #[inline(always)]
+    #[doc(alias("move pruning", "operator pruning"))]
+    fn each_edge_after(
+        &self,
+        _parent: &Self::Node,
+        node: &Self::Node,
+        visit: impl FnMut(Self::Move, Self::Node, Cost),
+    ) {
+        self.each_edge(node, visit);
+    }
+
     /// The bytes of heap that `node` owns, as in a `Vec`; by default none. A hashed
     /// [`PathFinder`](super::PathFinder) counts them towards its memory.
     #[inline]
@@ -59,6 +75,12 @@ impl<G: Reversible> Graph for Reversed<'_, G> {
     #[inline]
     fn each_edge(&self, node: &G::Node, visit: impl FnMut(G::Move, G::Node, Cost)) {
         self.0.each_edge_into(node, visit);
+    }
+
+    /// Only distances are found on this graph, so it does not matter that a symmetric graph's moves are its forward ones.
+    #[inline]
+    fn each_edge_after(&self, parent: &G::Node, node: &G::Node, visit: impl FnMut(G::Move, G::Node, Cost)) {
+        if self.0.is_symmetric() { self.0.each_edge_after(parent, node, visit) } else { self.each_edge(node, visit) }
     }
 }
 

@@ -34,7 +34,29 @@ struct Bound<'a> {
     away: bool,
 }
 
+/// The bounds that a heuristic consults.
+struct Active<'a>(ArrayVec<Bound<'a>, ACTIVE_BOUNDS>);
+
+impl Active<'_> {
+    #[inline(always)]
+    fn at(&self, index: usize) -> Option<Cost> {
+        Some(self.0.iter().fold(0, |best, bound| bound.at(index).max(best))).filter(|&cost| cost != UNREACHED)
+    }
+}
+
 impl Bound<'_> {
+    /// Makes this the bound for a goal that is reached from each of `exits` at a further cost. A path may take any of
+    /// them, so it is the weakest of their bounds.
+    #[inline]
+    fn aim_at(&mut self, exits: impl Iterator<Item = (usize, Cost)>) {
+        let through = exits.map(|(index, further)| match self.costs[index] {
+            UNREACHED => UNREACHED,
+            cost if self.away => cost.saturating_add(further).min(UNREACHED - 1),
+            cost => cost.saturating_sub(further),
+        });
+        self.at_goal = if self.away { through.fold(UNREACHED, Cost::min) } else { through.fold(0, Cost::max) };
+    }
+
     /// At most the cost from `index` to the goal, which is `UNREACHED` if there is provably no path.
     #[inline]
     fn at(&self, index: usize) -> Cost {
@@ -104,22 +126,60 @@ impl Landmarks {
         start: &G::Node,
         goal: &G::Node,
     ) -> impl Fn(&G::Node) -> Option<Cost> + use<'a, G> {
-        let (start, goal) = (graph.index(start), graph.index(goal));
+        let active = self.choose(graph.index(start), graph.index(goal));
+        move |node| active.at(graph.index(node))
+    }
+
+    /// A consistent heuristic for paths to a goal that is outside the graph, as in an [`Overlay`](super::Overlay). It
+    /// is reached from each node of `exits` at the cost given there.
+    ///
+    /// ```
+    /// # use search_core::doctest::Corridor;
+    /// use search_core::path::Landmarks;
+    ///
+    /// let landmarks = Landmarks::spread(&Corridor, 0, 2)?;
+    /// let estimate = landmarks.heuristic_via(&Corridor, &0, &[(2, 10), (3, 5)]);
+    /// assert_eq!([0, 1, 2, 3].map(|cell| estimate(&cell)), [8, 7, 6, 5].map(Some));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Panics
+    /// As [`heuristic`](Self::heuristic).
+    pub fn heuristic_via<'a, G: Indexed>(
+        &'a self,
+        graph: &'a G,
+        start: &G::Node,
+        exits: &[(G::Node, Cost)],
+    ) -> impl Fn(&G::Node) -> Option<Cost> + use<'a, G> {
+        // One exit stands for them all in the choice, which would otherwise cost more than a short search.
+        let nearest = exits.iter().min_by_key(|(_, cost)| cost).map_or(start, |(node, _)| node);
+        let mut active = self.choose(graph.index(start), graph.index(nearest));
+        for bound in &mut active.0 {
+            bound.aim_at(exits.iter().map(|(node, cost)| (graph.index(node), *cost)));
+        }
+        move |node| active.at(graph.index(node))
+    }
+
+    /// The bounds that are highest at `start`.
+    fn choose<'a>(&'a self, start: usize, goal: usize) -> Active<'a> {
         let away = if self.away.is_empty() { &self.towards } else { &self.away };
-        let tables = self.towards.iter().map(|table| (table, false)).chain(away.iter().map(|table| (table, true)));
-        let mut active = ArrayVec::<Bound<'a>, ACTIVE_BOUNDS>::new();
-        for (table, away) in tables {
-            let bound = Bound { costs: &table.costs, at_goal: table.costs[goal], away };
-            if active.try_push(bound).is_err()
-                && let Some(weakest) = active.iter_mut().min_by_key(|kept| kept.at(start))
-                && weakest.at(start) < bound.at(start)
-            {
-                *weakest = bound;
+        let (mut active, mut heights) = (ArrayVec::<Bound<'a>, ACTIVE_BOUNDS>::new(), [0; ACTIVE_BOUNDS]);
+        let mut lowest = 0;
+        for (tables, away) in [(&self.towards, false), (away, true)] {
+            for table in tables {
+                let bound = Bound { costs: &table.costs, at_goal: table.costs[goal], away };
+                let height = bound.at(start);
+                if !active.is_full() {
+                    heights[active.len()] = height;
+                    active.push(bound);
+                } else if heights[lowest] < height {
+                    (active[lowest], heights[lowest]) = (bound, height);
+                } else {
+                    continue;
+                }
+                lowest = (0..ACTIVE_BOUNDS).min_by_key(|&place| heights[place]).unwrap_or(0);
             }
         }
-        move |node| {
-            let index = graph.index(node);
-            Some(active.iter().fold(0, |best, bound| bound.at(index).max(best))).filter(|&cost| cost != UNREACHED)
-        }
+        Active(active)
     }
 }

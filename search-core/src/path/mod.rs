@@ -3,8 +3,11 @@
 //! | To | Use |
 //! | --- | --- |
 //! | find a cheapest path through a [`Graph`] | [`PathFinder::a_star`], [`PathFinder::dijkstra`] |
-//! | solve a one-player game in the fewest moves | those, on its [`Puzzle`] |
-//! | build a heuristic for fixed goals, or for any goal | [`Distances`], [`Landmarks`] (ALT) |
+//! | find one in memory that grows only with its length | [`IdaStar::search`], [`IdaStar::iddfs`] |
+//! | find a good path sooner, or get as near as possible | [`PathFinder::weighted_a_star`], [`PathFinder::nearest`] |
+//! | solve a one-player game in the fewest moves | any of those, on its [`Puzzle`] |
+//! | build a heuristic for fixed goals, or for any goal | [`Distances`], [`PatternDatabase`], [`Landmarks`] (ALT) |
+//! | search a prepared graph between points that are not in it | [`Overlay`] |
 //! | route where costs change and nodes close over time | a [`PathFinder`] on a [`Timed`] graph |
 //! | find the most rewarding route of each length | [`Planner`] |
 //!
@@ -35,26 +38,36 @@
 //! is [`Indexed`] and [`Reversible`].
 
 mod answer;
+mod deepening;
 mod distances;
 mod finder;
 mod graph;
+mod heuristic;
+mod inflated;
 mod landmarks;
 mod objective;
+mod overlay;
+mod pattern;
 mod plan;
 mod planner;
 mod puzzle;
 mod queue;
 mod store;
+mod threshold;
 mod timed;
 
-pub use answer::{Answer, DistanceError, Path};
+pub use answer::{Answer, DistanceError, Path, Statistics};
+pub use deepening::IdaStar;
 pub use distances::Distances;
-pub use finder::{PathFinder, Statistics};
+pub use finder::PathFinder;
 pub use graph::{Cost, Graph, Indexed, Reversible};
+pub use heuristic::Heuristic;
 pub use landmarks::Landmarks;
 pub use objective::{Mix, Objective};
+pub use overlay::{Overlay, OverlayMove, OverlayNode};
+pub use pattern::{PatternDatabase, PatternError};
 pub use plan::{Plan, Route};
 pub use planner::Planner;
 pub use puzzle::{IndexedRules, MoveCost, Puzzle};
-pub use store::{DenseStore, HashedStore, Store};
+pub use store::{DenseStore, HashedStore, NoTable, Store};
 pub use timed::{Schedule, Step, Time, Timed, Visit};

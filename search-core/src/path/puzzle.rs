@@ -82,12 +82,16 @@ impl<R: Rules, C: MoveCost<R>> Graph for Puzzle<'_, R, C> {
     type Node = R::State;
     type Move = R::Move;
 
-    #[inline]
+    #[inline(always)]
     fn each_edge(&self, state: &R::State, mut visit: impl FnMut(R::Move, R::State, Cost)) {
-        let _ = self.rules.each_move(state, |mv| {
-            visit(mv, self.rules.after(state, mv), self.cost.cost(state, mv));
-            ControlFlow::Continue(())
-        });
+        let _ = self.rules.each_move(
+            state,
+            #[inline(always)]
+            |mv| {
+                visit(mv, self.rules.after(state, mv), self.cost.cost(state, mv));
+                ControlFlow::Continue(())
+            },
+        );
     }
 
     #[inline]

@@ -60,7 +60,8 @@ impl Queue {
 
     /// Adds `item`. A key below the floor counts as the floor. Ties at the floor go to the newest item, so that A* goes
     /// depth first across a plateau of equal f-values.
-    #[inline]
+    #[cfg_attr(target_arch = "x86_64", inline(always))]
+    #[cfg_attr(not(target_arch = "x86_64"), inline)]
     pub(super) fn push(&mut self, key: Cost, item: u32, cap: &mut MemoryCap) -> Result<(), OutOfMemory> {
         let entry = Entry { key: key.max(self.floor), item, next: END };
         let mut index = self.free;

@@ -47,8 +47,8 @@ pub trait Slots<G: Graph> {
     fn node(&self, graph: &G, slot: u32) -> G::Node;
 }
 
-/// The two ways in which a [`PathFinder`](super::PathFinder) finds its record of a node of `G`: [`DenseStore`] and
-/// [`HashedStore`]. It cannot be implemented outside this crate.
+/// The ways in which a search finds its record of a node of `G`: [`DenseStore`], [`HashedStore`] and [`NoTable`].
+/// It cannot be implemented outside this crate.
 pub trait Store<G: Graph>: Slots<G> {}
 
 /// An array with a record for every node of an [`Indexed`] graph.
@@ -132,5 +132,27 @@ impl<G: Graph<Node: Hash>> Slots<G> for HashedStore<G::Node> {
     #[inline]
     fn node(&self, _: &G, slot: u32) -> G::Node {
         self.nodes[slot as usize].clone()
+    }
+}
+
+/// The store of an [`IdaStar`](super::IdaStar) without a transposition table. It has no room for any node.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct NoTable;
+
+impl<G: Graph> Store<G> for NoTable {}
+
+impl<G: Graph> Slots<G> for NoTable {
+    fn begin(&mut self, _: &G, _: &mut Vec<Record>, _: &mut MemoryCap) -> Result<(), OutOfMemory> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn slot(&mut self, _: &G, _: &G::Node, _: &mut Vec<Record>, _: &mut MemoryCap) -> Result<u32, OutOfMemory> {
+        Err(OutOfMemory)
+    }
+
+    fn node(&self, _: &G, _: u32) -> G::Node {
+        unreachable!("no slot was given out")
     }
 }

@@ -6,7 +6,8 @@ use std::sync::atomic::AtomicBool;
 use proptest::prelude::*;
 use search_core::hash::hash_of;
 use search_core::path::{
-    Answer, Cost, DistanceError, Distances, Graph, IndexedRules, Landmarks, Path, PathFinder, Puzzle,
+    Answer, Cost, DistanceError, Distances, Graph, IndexedRules, Landmarks, Overlay, OverlayMove, OverlayNode, Path,
+    PathFinder, Puzzle,
 };
 use search_core::{Budget, Player, Rules, Stop};
 
@@ -14,7 +15,7 @@ use crate::graphs::{EdgeList, graphs, seeded};
 
 type Heuristic<'a> = dyn Fn(&usize) -> Option<Cost> + 'a;
 
-fn bellman_ford(graph: &EdgeList, goals: &[usize]) -> Vec<Option<Cost>> {
+pub(crate) fn bellman_ford(graph: &EdgeList, goals: &[usize]) -> Vec<Option<Cost>> {
     let mut best: Vec<Option<Cost>> = (0..graph.nodes).map(|node| goals.contains(&node).then_some(0)).collect();
     for _ in 0..graph.nodes {
         for &(from, to, cost) in &graph.edges {
@@ -25,7 +26,7 @@ fn bellman_ford(graph: &EdgeList, goals: &[usize]) -> Vec<Option<Cost>> {
 }
 
 /// The cost of the path, after walking it; `None` if there is no path.
-fn walked(graph: &EdgeList, start: usize, goals: &[usize], answer: &Answer<usize>) -> Option<Cost> {
+pub(crate) fn walked(graph: &EdgeList, start: usize, goals: &[usize], answer: &Answer<usize>) -> Option<Cost> {
     let Answer::Found(path) = answer else {
         assert_eq!(answer, &Answer::Unreachable);
         return None;
@@ -74,6 +75,65 @@ proptest! {
     }
 
     #[test]
+    fn weighted_a_star_keeps_its_bounds(graph in graphs(24), seed: u64, percent in 0..400_u32, nodes in 0..20_u64) {
+        let exact = bellman_ford(&graph, &[0]);
+        let erratic = |&node: &usize| exact[node].map(|cost| cost - hash_of(&(seed, node)) % (cost / 2 + 1));
+        let (mut finder, is_goal) = (PathFinder::dense(), |&node: &usize| node == 0);
+        for (start, &least) in exact.iter().enumerate() {
+            let answer = finder.weighted_a_star(&graph, start, is_goal, erratic, percent, &Budget::unlimited());
+            let cost = walked(&graph, start, &[0], &answer);
+            prop_assert_eq!(cost.is_some(), least.is_some());
+            let (Some(cost), Some(least)) = (cost, least) else { continue };
+            let bound = finder.statistics().lower_bound;
+            prop_assert!(bound <= least);
+            prop_assert!(u128::from(cost) * 100 <= u128::from(bound) * u128::from(percent.max(100)));
+            finder.weighted_a_star(&graph, start, is_goal, erratic, percent, &Budget::unlimited().nodes(nodes));
+            prop_assert!(finder.statistics().lower_bound <= least);
+        }
+    }
+
+    #[test]
+    fn the_nearest_node_is_the_best_that_can_be_reached(graph in graphs(24), seed: u64) {
+        let (distance, mut dense, mut hashed) = (|node: &usize| hash_of(&(seed, node)) % 8, PathFinder::dense(), PathFinder::hashed());
+        let costs = Vec::from_iter((0..graph.nodes).map(|node| bellman_ford(&graph, &[node])));
+        for start in 0..graph.nodes {
+            let expected = costs.iter().enumerate().filter_map(|(node, to)| Some((distance(&node), to[start]?))).min();
+            dense.dijkstra(&graph, start, |_| false, &Budget::unlimited());
+            hashed.dijkstra(&graph, start, |_| false, &Budget::unlimited());
+            for (node, path) in [dense.nearest(&graph, distance).unwrap(), hashed.nearest(&graph, distance).unwrap()] {
+                let cost = walked(&graph, start, &[node], &Answer::Found(path));
+                prop_assert_eq!(cost.map(|cost| (distance(&node), cost)), expected);
+            }
+            prop_assert!(dense.expanded_indices().eq((0..graph.nodes).filter(|&node| costs[node][start].is_some())));
+        }
+    }
+
+    #[test]
+    fn an_overlay_equals_the_graph_with_its_ends_added(graph in graphs(24), count in 0..6_usize, links: [[(u8, u8); 3]; 2], used in 0..4_usize) {
+        let [entrances, mut exits] = links.map(|links| links.map(|(node, cost)| (usize::from(node) % graph.nodes, Cost::from(cost))).to_vec());
+        exits.truncate(used);
+        let (start, goal, mut whole) = (graph.nodes, graph.nodes + 1, EdgeList { nodes: graph.nodes + 2, ..graph.clone() });
+        whole.edges.extend(entrances.iter().map(|&(node, cost)| (start, node, cost)));
+        whole.edges.extend(exits.iter().map(|&(node, cost)| (node, goal, cost)));
+
+        let landmarks = Landmarks::spread(&graph, 0, count).unwrap();
+        let bound = landmarks.heuristic_via(&graph, &entrances[0].0, &exits);
+        let extended = |node: &usize| if *node < start { bound(node) } else { Some(0) };
+        prop_assert!(is_consistent(&whole, goal, extended));
+        let estimate = |node: &_| if let OverlayNode::Fixed(node) = node { bound(node) } else { Some(0) };
+        let (overlay, is_goal) = (Overlay::new(&graph, &entrances, &exits), |node: &_| *node == OverlayNode::Goal);
+        let answer = PathFinder::dense().a_star(&overlay, OverlayNode::Start, is_goal, estimate, &Budget::unlimited());
+        let edge = |mv: &OverlayMove<usize>| match *mv {
+            OverlayMove::Fixed(edge) => edge,
+            OverlayMove::Enter(place) => graph.edges.len() + place,
+            OverlayMove::Exit(place) => graph.edges.len() + entrances.len() + place,
+        };
+        let in_whole = |path: &Path<_>| Answer::Found(Path::new(path.moves().iter().map(edge).collect(), path.cost()));
+        let answer = answer.path().map_or(Answer::Unreachable, in_whole);
+        prop_assert_eq!(walked(&whole, start, &[goal], &answer), bellman_ford(&whole, &[goal])[start]);
+    }
+
+    #[test]
     fn distances_are_exact(graph in graphs(24), other: usize) {
         let goals = [0, other % graph.nodes];
         let table = |distances: Distances| (0..graph.nodes).map(|node| distances.get(node)).collect::<Vec<_>>();
@@ -104,7 +164,7 @@ proptest! {
     }
 }
 
-fn line(costs: &[Cost]) -> EdgeList {
+pub(crate) fn line(costs: &[Cost]) -> EdgeList {
     let edges = costs.iter().enumerate().map(|(node, &cost)| (node, node + 1, cost)).collect();
     EdgeList { nodes: costs.len() + 2, edges, symmetric: false }
 }
