@@ -14,6 +14,7 @@ use search_core::{ArrayVec, Budget, Random};
 use search_core_grid::{Map, Point, Router, Terrain, read_scenario};
 
 const LANDMARKS: usize = 8;
+const SUBGOAL_LANDMARKS: usize = 48;
 
 type Problem = (Point, Point);
 /// The cost of a problem's route, and the nodes expanded.
@@ -21,15 +22,18 @@ type Solver<'a> = Box<dyn FnMut(Problem) -> (Option<Cost>, u64) + 'a>;
 /// Prepares a solver for a map, given a point in its main part. This is timed too.
 type Contender = for<'a> fn(&'a Map, Point) -> Solver<'a>;
 
-const CONTENDERS: [(&str, Contender); 3] = [
+const CONTENDERS: [(&str, Contender); 4] = [
     ("pathfinding", |map, _| Box::new(|problem| peer(map, problem))),
-    ("octile", |map, around| ours(map, around, 0)),
-    ("landmarks", |map, around| ours(map, around, LANDMARKS)),
+    ("octile", |map, _| ours(map, |_| ())),
+    ("landmarks", |map, around| ours(map, |router| router.place_landmarks(around, LANDMARKS).unwrap())),
+    ("subgoals", |map, _| {
+        ours(map, |router| router.prepare(SUBGOAL_LANDMARKS, usize::MAX, &Budget::unlimited()).unwrap())
+    }),
 ];
 
-fn ours(map: &Map, around: Point, landmarks: usize) -> Solver<'_> {
+fn ours(map: &Map, prepare: impl FnOnce(&mut Router<'_>)) -> Solver<'_> {
     let mut router = Router::new(map);
-    router.place_landmarks(around, landmarks).unwrap();
+    prepare(&mut router);
     Box::new(move |(start, goal)| {
         let answer = router.route(start, goal, &Budget::unlimited());
         (answer.path().map(|path| path.cost()), router.statistics().nodes)
@@ -70,22 +74,22 @@ fn race(file: &Path) {
         read_scenario(text, &map).map(|all| all.iter().step_by(every).map(|one| (one.start, one.goal)).collect())
     });
 
-    let (mut times, mut expanded) = ([Duration::ZERO; 3], [0; 3]);
+    let (mut preparing, mut times, mut expanded) = ([Duration::ZERO; 4], [Duration::ZERO; 4], [0; 4]);
     let around = problems.last().expect("the scenario has a problem").0;
-    let mut solvers = [0, 1, 2].map(|at| charged(&mut times[at], || CONTENDERS[at].1(&map, around)));
+    let mut solvers = [0, 1, 2, 3].map(|at| charged(&mut preparing[at], || CONTENDERS[at].1(&map, around)));
     for batch in problems.chunks(20) {
-        let costs = [0, 1, 2].map(|at| {
+        let costs = [0, 1, 2, 3].map(|at| {
             let answers: Vec<_> =
                 charged(&mut times[at], || batch.iter().map(|&problem| solvers[at](problem)).collect());
             expanded[at] += answers.iter().map(|(_, nodes)| nodes).sum::<u64>();
             answers.into_iter().map(|(cost, _)| cost).collect::<Vec<_>>()
         });
-        assert!(costs[0] == costs[1] && costs[0] == costs[2], "the contenders disagree");
+        assert!(costs.iter().all(|own| *own == costs[0]), "the contenders disagree");
     }
     println!("{}: {} problems", file.display(), problems.len());
     for (at, (name, _)) in CONTENDERS.iter().enumerate() {
-        let ratio = times[0].div_duration_f64(times[at]);
-        println!("{name:<12} {:>8.3} s {:>11} expanded {ratio:>6.1} times", times[at].as_secs_f64(), expanded[at]);
+        let (each, nodes) = (times[at] / problems.len() as u32, expanded[at] / problems.len() as u64);
+        println!("{name:<12} {each:>9.2?} a query, {nodes:>7} expanded, after {:>8.2?}", preparing[at]);
     }
 }
 

@@ -1,4 +1,4 @@
-//! The steps of any small map, a route puzzle on it, and the router's routes over it, with and without landmarks.
+//! The steps of any small map, a route puzzle on it, and the router's routes over it, prepared or not.
 
 #![no_main]
 
@@ -51,6 +51,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut router = Router::new(&map);
     check_route(&map, &mut router, one, two);
     router.place_landmarks(around, landmarks).unwrap();
+    for (start, goal) in [(one, two), (two, three), (three, around)] {
+        check_route(&map, &mut router, start, goal);
+    }
+    router.prepare(landmarks, usize::MAX, &Budget::unlimited()).unwrap();
     for (start, goal) in [(one, two), (two, three), (three, around)] {
         check_route(&map, &mut router, start, goal);
     }

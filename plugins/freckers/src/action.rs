@@ -67,6 +67,28 @@ pub enum Action {
     },
 }
 
+impl Action {
+    /// The cell that a legal move starts on, and each that it lands on, where `frogs` are there to be jumped. GROW has
+    /// none.
+    ///
+    /// ```
+    /// let action: search_core_freckers::Action = "MOVE(0-0, [[↓], [→]])".parse()?;
+    /// assert_eq!(action.cells(1 << 8 | 1 << 17).collect::<Vec<_>>(), [0, 16, 18]);
+    /// # Ok::<(), search_core::ParseError>(())
+    /// ```
+    pub fn cells(&self, frogs: u64) -> impl Iterator<Item = u8> {
+        let (from, mut directions) = match self {
+            Self::Grow => (None, [].iter()),
+            Self::Move { from, directions } => (Some(*from), directions.iter()),
+        };
+        core::iter::successors(from, move |&cell| {
+            let direction = directions.next()?;
+            let next = direction.beyond(cell, 1)?;
+            if frogs >> next & 1 == 0 { Some(next) } else { direction.beyond(cell, 2) }
+        })
+    }
+}
+
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self::Move { from, directions } = self else { return f.write_str("GROW") };

@@ -35,6 +35,23 @@ impl Point {
         Self { x: self.x.wrapping_add_signed(dx), y: self.y.wrapping_add_signed(dy) }
     }
 
+    #[inline(always)]
+    pub(crate) const fn steps(self, direction: Direction, count: u16) -> Self {
+        let (dx, dy) = direction.offset();
+        Self { x: self.x.wrapping_add_signed(dx * count as i16), y: self.y.wrapping_add_signed(dy * count as i16) }
+    }
+
+    /// A route to `other` of the octile length: some diagonal steps, and then some straight ones.
+    #[inline(always)]
+    pub(crate) fn runs_to(self, other: Self) -> [(Direction, u16); 2] {
+        use Direction::{East, North, NorthEast, NorthWest, South, SouthEast, SouthWest, West};
+        let (across, down) = (self.x.abs_diff(other.x), self.y.abs_diff(other.y));
+        let quadrant = usize::from(other.x > self.x) + 2 * usize::from(other.y > self.y);
+        let diagonal = [NorthWest, NorthEast, SouthWest, SouthEast][quadrant];
+        let straight = [North, North, South, South, West, East, West, East][quadrant + 4 * usize::from(across > down)];
+        [(diagonal, across.min(down)), (straight, across.abs_diff(down))]
+    }
+
     /// The cost of reaching `other` with nothing in the way: the octile distance, an admissible and consistent
     /// heuristic.
     ///

@@ -34,6 +34,7 @@ mod notation;
 mod puzzle;
 mod router;
 mod scenario;
+mod subgoals;
 
 pub use geometry::{Direction, Point, length};
 pub use map::{Map, MapError, Terrain};

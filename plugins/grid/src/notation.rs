@@ -5,6 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::borrow::Borrow;
 use core::fmt;
+use core::str::FromStr;
 
 use search_core::{Identity, Notation, ParseError, Rules, hash, play_moves, words};
 
@@ -14,6 +15,19 @@ use crate::{Direction, Map, Point, RoutePuzzle};
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{},{}", self.x, self.y)
+    }
+}
+
+/// Reads `x,y`, with or without brackets.
+impl FromStr for Point {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let mut numbers = words(text.trim().trim_matches(['(', ')', '[', ']'])).map(str::parse);
+        match (numbers.next(), numbers.next(), numbers.next()) {
+            (Some(Ok(x)), Some(Ok(y)), None) => Ok(Self::new(x, y)),
+            _ => Err(ParseError::unexpected(text.trim(), "a column and a row counted from 0, such as `3,0`")),
+        }
     }
 }
 
@@ -55,11 +69,8 @@ impl<M: Borrow<Map>> Notation for RoutePuzzle<M> {
         if !text.contains(|symbol: char| symbol.is_ascii_digit()) {
             return play_moves(self, words(text));
         }
-        let mut numbers = words(text).map(str::parse);
-        match (numbers.next(), numbers.next(), numbers.next()) {
-            (Some(Ok(x)), Some(Ok(y)), None) => self.on_map(Point::new(x, y)).map_err(ParseError::new),
-            _ => Err(ParseError::unexpected(text.trim(), "a cell such as `3,0`, or steps such as `S E NE`")),
-        }
+        let unreadable = |_| ParseError::unexpected(text.trim(), "a cell such as `3,0`, or steps such as `S E NE`");
+        self.on_map(text.parse().map_err(unreadable)?).map_err(ParseError::new)
     }
 
     fn position_text(&self, at: &Point) -> Option<String> {

@@ -1,32 +1,63 @@
 //! A* with the heuristics that suit a grid.
 
-use search_core::Budget;
-use search_core::path::{Answer, DistanceError, Landmarks, PathFinder, Statistics};
+use search_core::path::{Answer, DistanceError, Indexed, Landmarks, PathFinder, Statistics};
+use search_core::{Budget, Stop};
 
+use crate::subgoals::SubgoalRouter;
 use crate::{Direction, Map, Point, Terrain};
 
 /// Finds shortest routes on one map by A* (Hart, Nilsson and Raphael, 1968), reusing its memory: 16 bytes a cell, and 8
-/// more for each landmark.
+/// more for each landmark. For many routes, [`prepare`](Self::prepare) it.
 #[doc(alias = "A*", alias = "astar")]
 #[derive(Debug)]
 pub struct Router<'a> {
     map: &'a Map,
     finder: PathFinder,
     landmarks: Option<Landmarks>,
+    subgoals: Option<SubgoalRouter>,
     statistics: Statistics,
 }
 
 impl<'a> Router<'a> {
     /// A router guided by the octile distance.
     pub fn new(map: &'a Map) -> Self {
-        Self { map, finder: PathFinder::dense(), landmarks: None, statistics: Statistics::default() }
+        Self { map, finder: PathFinder::dense(), landmarks: None, subgoals: None, statistics: Statistics::default() }
+    }
+
+    /// Builds a subgoal graph (Uras, Koenig and Hernández, 2013) with `landmarks` of its own, and searches that from now
+    /// on in place of the cells. Routes are as short as before, and are found tens to hundreds of times sooner.
+    ///
+    /// It takes at most `memory` bytes, and frees what searching the cells took. The budget counts subgoals, and does
+    /// not stop the placing of landmarks, each of which takes one search of the subgoal graph.
+    ///
+    /// ```
+    /// use search_core::Budget;
+    /// use search_core_grid::{Map, Point, Router, length};
+    ///
+    /// let map: Map = "type octile\nheight 2\nwidth 4\nmap\n.@..\n....\n".parse()?;
+    /// let (mut router, budget) = (Router::new(&map), Budget::unlimited());
+    /// router.prepare(48, 1 << 20, &budget)?;
+    /// let answer = router.route(Point::new(0, 0), Point::new(3, 0), &budget);
+    /// assert!((length(answer.path().unwrap().cost()) - 4.414).abs() < 0.001);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the budget or the memory runs out. The router then searches the cells.
+    #[doc(alias = "subgoal graph", alias = "preprocess")]
+    pub fn prepare(&mut self, landmarks: usize, memory: usize, budget: &Budget<'_>) -> Result<(), Stop> {
+        (self.subgoals, self.finder) = (None, PathFinder::dense());
+        self.subgoals = Some(SubgoalRouter::new(self.map, landmarks, memory, budget)?);
+        self.landmarks = None;
+        Ok(())
     }
 
     /// Replaces the landmarks of the ALT heuristic (A*, landmarks and the triangle inequality; Goldberg and Harrelson,
     /// 2005) with `count` new ones, spread over the connected component of `around`.
     ///
     /// Each costs one search of that whole component. They make searches in it several times quicker where walls make
-    /// the octile distance a poor bound, and show at once that other components cannot be reached.
+    /// the octile distance a poor bound, and show at once that other components cannot be reached. A
+    /// [prepared](Self::prepare) router does not use them.
     ///
     /// ```
     /// use search_core::{Budget, path::Answer};
@@ -58,6 +89,11 @@ impl<'a> Router<'a> {
             self.statistics = Statistics::default();
             return Answer::Unreachable;
         }
+        if let Some(subgoals) = &mut self.subgoals {
+            let answer;
+            (answer, self.statistics) = subgoals.route(self.map, start, goal, budget);
+            return answer;
+        }
         let is_goal = |&point: &Point| point == goal;
         let answer = match &self.landmarks {
             None => self.finder.a_star(self.map, start, is_goal, |point| Some(point.octile(goal)), budget),
@@ -79,5 +115,14 @@ impl<'a> Router<'a> {
     /// The work done for the last route.
     pub const fn statistics(&self) -> Statistics {
         self.statistics
+    }
+
+    /// The cells that were expanded for the last route; once the router is prepared, those are subgoals.
+    pub fn expanded(&self) -> impl Iterator<Item = Point> {
+        let has_searched = self.statistics.nodes > 0;
+        let cells = (has_searched && self.subgoals.is_none())
+            .then(|| self.finder.expanded_indices().map(|index| self.map.node(index)));
+        let subgoals = self.subgoals.as_ref().filter(|_| has_searched).map(SubgoalRouter::expanded);
+        cells.into_iter().flatten().chain(subgoals.into_iter().flatten())
     }
 }

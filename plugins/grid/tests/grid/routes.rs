@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use search_core::path::{Answer, Graph, Reversible};
 use search_core::{Budget, Random, Stop};
-use search_core_grid::reference::lengths_from;
+use search_core_grid::reference::{is_step, lengths_from};
 use search_core_grid::{Direction, Map, MapError, Point, Router, Terrain, length};
 
 pub(crate) fn maps() -> impl Strategy<Value = Map> {
@@ -15,6 +15,23 @@ pub(crate) fn maps() -> impl Strategy<Value = Map> {
             roll if roll < walls => Terrain::Blocked,
             _ if point.x + point.y < shore / 2 => Terrain::Water,
             _ => Terrain::Land,
+        };
+        Map::from_fn(width, height, terrain).unwrap()
+    })
+}
+
+/// Maps wider than a word of cells, with rectangles of walls and of water, and open ground between them.
+fn maps_of_blocks() -> impl Strategy<Value = Map> {
+    let block = (0..150_u16, 0..80_u16, 1..25_u16, 1..25_u16, prop::bool::weighted(0.25));
+    (1..150_u16, 1..80_u16, prop::collection::vec(block, 0..60)).prop_map(|(width, height, blocks)| {
+        let terrain = |point: Point| {
+            let covers = |block: &&(u16, u16, u16, u16, bool)| {
+                (block.0..block.0 + block.2).contains(&point.x) && (block.1..block.1 + block.3).contains(&point.y)
+            };
+            blocks
+                .iter()
+                .find(covers)
+                .map_or(Terrain::Land, |block| if block.4 { Terrain::Water } else { Terrain::Blocked })
         };
         Map::from_fn(width, height, terrain).unwrap()
     })
@@ -58,6 +75,26 @@ proptest! {
     }
 
     #[test]
+    fn subgoals_give_the_costs_of_plain_a_star(map in prop_oneof![maps(), maps_of_blocks()], seed: u64, landmarks in 0..5_usize) {
+        let (all, budget, mut random) = (points(&map), Budget::unlimited(), Random::new(seed));
+        let (mut plain, mut prepared) = (Router::new(&map), Router::new(&map));
+        prepared.prepare(landmarks, usize::MAX, &budget).unwrap();
+        for _ in 0..100 {
+            let [start, goal] = [(); 2].map(|()| *random.pick(&all).unwrap());
+            let (expected, answer) = (plain.route(start, goal, &budget), prepared.route(start, goal, &budget));
+            let Some(path) = answer.path() else {
+                prop_assert_eq!(answer, expected);
+                continue;
+            };
+            let walked = path.moves().iter().try_fold((start, 0), |(at, cost), &direction| {
+                is_step(&map, at, direction).then(|| (at.step(direction), cost + direction.cost()))
+            });
+            prop_assert_eq!(walked, Some((goal, path.cost())));
+            prop_assert_eq!(Some(path.cost()), expected.path().map(|path| path.cost()));
+        }
+    }
+
+    #[test]
     fn the_octile_distance_is_consistent_and_edges_reverse(map in maps(), goal: prop::sample::Index) {
         let all = points(&map);
         let goal = *goal.get(&all);
@@ -85,6 +122,23 @@ fn points_off_the_map_have_no_route_and_budgets_apply() {
     assert_eq!(router.route(corner, Point::new(9, 0), &Budget::unlimited()), Answer::Unreachable);
     assert_eq!(router.route(corner, Point::new(8, 3), &Budget::unlimited().nodes(7)), Answer::Stopped(Stop::Nodes));
     assert!(router.route(corner, Point::new(8, 3), &Budget::unlimited().nodes(8)).path().is_some());
+}
+
+#[test]
+fn a_router_that_cannot_be_prepared_searches_the_cells() {
+    let map: Map = "type octile\nheight 3\nwidth 5\nmap\n.@...\n.@.@.\n...@.\n".parse().unwrap();
+    let (mut router, unlimited) = (Router::new(&map), Budget::unlimited());
+    let (start, goal) = (Point::new(0, 0), Point::new(4, 2));
+    let expected = router.route(start, goal, &unlimited);
+    assert_eq!((router.expanded().count(), map.subgoal_count()), (11, 4));
+    assert_eq!(router.prepare(4, 100, &unlimited), Err(Stop::Memory));
+    assert_eq!(router.prepare(4, 1 << 20, &unlimited.nodes(1)), Err(Stop::Nodes));
+    assert_eq!(router.route(start, goal, &unlimited), expected);
+
+    assert_eq!(router.prepare(4, 1 << 20, &unlimited), Ok(()));
+    assert_eq!(router.route(start, goal, &unlimited), expected);
+    assert_eq!(Vec::from_iter(router.expanded().map(|Point { x, y }| (x, y))), [(2, 0), (4, 0), (0, 2), (2, 2)]);
+    assert_eq!(router.route(start, goal, &unlimited.nodes(2)), Answer::Stopped(Stop::Nodes));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use search_core::path::{Answer, PathFinder};
 use search_core_freckers::OneFrog;
 use serde_json::json;
 
-use super::Options;
+use super::{Options, picture};
 use arena::options::Format;
 use arena::{Bytes, Error, Result, Verb, files, note};
 
@@ -17,6 +17,9 @@ pub(super) struct Path {
     /// The board as CSV: 8 rows of r, b, * or nothing. - is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
+    /// Draw the board and the route in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
     #[command(flatten)]
@@ -29,6 +32,7 @@ impl Verb for Path {
     const EXAMPLE: &'static str = "board.csv";
 
     fn run(self, out: &mut dyn Write) -> Result {
+        self.svg.as_deref().map_or(Ok(()), |svg| files::check_output("--svg", svg, &[&self.file]))?;
         let name = files::name(&self.file);
         let text = files::read_text(&self.file, Bytes(OneFrog::MAX_CSV_BYTES as u64))?;
         let puzzle = OneFrog::from_csv(self.options.rules(), &text).map_err(|error| error.at(&name))?;
@@ -38,6 +42,13 @@ impl Verb for Path {
             return Err(Error::at(name, stop));
         }
         let actions = answer.path().and_then(|path| puzzle.actions(path.moves()));
+        if let Some(path) = &self.svg {
+            let svg = picture::route_svg(&puzzle, actions.as_deref().unwrap_or_default());
+            files::write_or_print(path, svg.as_bytes(), out)?;
+            if path.as_os_str() == "-" {
+                return Ok(());
+            }
+        }
         let expanded = finder.statistics().nodes;
         if self.format.json {
             let texts = actions.map(|actions| actions.iter().map(ToString::to_string).collect::<Vec<_>>());

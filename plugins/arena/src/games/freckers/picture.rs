@@ -1,10 +1,40 @@
-//! A position as SVG.
+//! A position, or a one-frog puzzle with its route, as SVG.
 
+use search_core::Rules;
 use search_core::bitboard::Bitboard;
-use search_core_freckers::{Colour, State};
+use search_core_freckers::{Action, Colour, OneFrog, State};
+
+fn centre(index: u32) -> u32 {
+    50 * index + 50
+}
 
 pub(super) fn svg(position: &State) -> String {
-    let centre = |index: u32| 50 * index + 50;
+    board(position.pads(), position.frogs(Colour::Red), position.frogs(Colour::Blue)) + "</svg>\n"
+}
+
+/// Each move is a line through the cells that it lands on, with its number where it ends.
+pub(super) fn route_svg(puzzle: &OneFrog, actions: &[Action]) -> String {
+    let start = puzzle.start();
+    let (mut lines, mut numbers) = (board(start.pads(), 1 << start.frog(), puzzle.blue()), String::new());
+    for (number, action) in (1..).zip(actions) {
+        let cells = action.cells(puzzle.blue()).map(|cell| (centre(u32::from(cell % 8)), centre(u32::from(cell / 8))));
+        let points: Vec<_> = cells.collect();
+        let Some(&(x, y)) = points.last() else { continue };
+        let points = points.iter().map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" ");
+        lines += &format!(
+            "<polyline points=\"{points}\" fill=\"none\" stroke=\"#d1342b\" stroke-width=\"4\" stroke-linejoin=\"round\"/>\n"
+        );
+        numbers += &format!(
+            "<circle cx=\"{x}\" cy=\"{y}\" r=\"11\" fill=\"white\" stroke=\"#d1342b\" stroke-width=\"2\"/>\
+             <text x=\"{x}\" y=\"{}\">{number}</text>\n",
+            y + 5
+        );
+    }
+    lines + &numbers + "</svg>\n"
+}
+
+/// The picture without its closing tag.
+fn board(pads: u64, red: u64, blue: u64) -> String {
     let mut svg = String::from(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 430 430\" font-family=\"sans-serif\" font-size=\"14\" \
          text-anchor=\"middle\">\n<rect width=\"430\" height=\"430\" fill=\"white\"/>\n\
@@ -14,16 +44,12 @@ pub(super) fn svg(position: &State) -> String {
         let at = centre(index);
         svg += &format!("<text x=\"{at}\" y=\"18\">{index}</text><text x=\"12\" y=\"{}\">{index}</text>\n", at + 5);
     }
-    let layers = [
-        (position.pads() | position.occupied(), 22, "#8cc97a"),
-        (position.frogs(Colour::Red), 15, "#d1342b"),
-        (position.frogs(Colour::Blue), 15, "#1f4fa3"),
-    ];
+    let layers = [(pads | red | blue, 22, "#8cc97a"), (red, 15, "#d1342b"), (blue, 15, "#1f4fa3")];
     for (cells, radius, colour) in layers {
         for cell in cells.ones() {
             let (x, y) = (centre(cell % 8), centre(cell / 8));
             svg += &format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"{colour}\"/>\n");
         }
     }
-    svg + "</svg>\n"
+    svg
 }

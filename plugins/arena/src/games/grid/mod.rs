@@ -1,16 +1,19 @@
-//! `path grid`: the problems of a Moving AI scenario.
+//! `path grid`: the problems of a Moving AI scenario, or one route.
 
+mod picture;
+mod preparation;
 mod scenario;
 
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use search_core::path::{Answer, Indexed};
+use search_core::path::Answer;
 use search_core::{ParseError, Stop};
-use search_core_grid::{Direction, Map, Point, Problem, Router, length, read_scenario};
+use search_core_grid::{Direction, Map, Point, Problem, RoutePuzzle, Router, Terrain, length, read_scenario};
 use serde_json::json;
 
+use self::preparation::Preparation;
 use arena::options::{Format, Limits};
 use arena::{Bytes, Error, ProgressMonitor, Result, Verb, Verbs, files, note, parse_count, parse_duration};
 
@@ -18,9 +21,6 @@ pub(super) const ABOUT: &str = "Moving AI maps and scenarios";
 
 /// The largest map, with `\r\n` after each row and room to spare.
 const MAX_MAP_SIZE: Bytes = Bytes(65 << 20);
-/// The map, the search's records, and the distances that are held while a landmark is placed.
-const BYTES_PER_CELL: usize = 2 + 16 + 8;
-const BYTES_PER_CELL_PER_LANDMARK: usize = 8;
 
 pub(super) fn add_verbs(verbs: &mut Verbs) {
     verbs.add::<Path>();
@@ -31,12 +31,19 @@ struct Path {
     /// The .map file. - is standard input
     map: PathBuf,
     /// The .scen file. - is standard input
-    scenario: PathBuf,
-    /// Landmarks to place once the searches have cost as much as placing them would; 0 for none
-    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(..=64))]
-    landmarks: u8,
+    #[arg(required_unless_present_any = ["from", "to", "svg"], conflicts_with_all = ["from", "to", "svg"])]
+    scenario: Option<PathBuf>,
+    /// In place of a scenario, find one route from this cell. 0,0 is the top left
+    #[arg(long, value_name = "X,Y", requires = "to", allow_hyphen_values = true)]
+    from: Option<Point>,
+    /// The cell that the route from --from goes to
+    #[arg(long, value_name = "X,Y", requires = "from", allow_hyphen_values = true)]
+    to: Option<Point>,
+    /// Draw the map, that route and the cells expanded in this file
+    #[arg(long, value_name = "FILE", requires = "from")]
+    svg: Option<PathBuf>,
     /// Exit with status 1 unless every length is the one that the scenario lists
-    #[arg(long)]
+    #[arg(long, conflicts_with = "from")]
     check: bool,
     /// Give up a problem after this long, such as 200ms, and print `unknown`
     #[arg(long, value_parser = parse_duration)]
@@ -44,9 +51,8 @@ struct Path {
     /// Give up a problem after expanding this many nodes, and print `unknown`
     #[arg(long, value_parser = parse_count)]
     nodes: Option<u64>,
-    /// Memory for the cells: 26 bytes each, and 8 more for each landmark that fits
-    #[arg(long, value_name = "SIZE", default_value = "2GiB")]
-    memory: Bytes,
+    #[command(flatten)]
+    preparation: preparation::Options,
     #[command(flatten)]
     format: Format,
 }
@@ -57,69 +63,77 @@ impl Verb for Path {
     const EXAMPLE: &'static str = "city.map city.map.scen --check";
 
     fn run(self, out: &mut dyn Write) -> Result {
-        if self.map.as_os_str() == "-" && self.scenario.as_os_str() == "-" {
+        if self.map.as_os_str() == "-" && self.scenario.as_ref().is_some_and(|path| path.as_os_str() == "-") {
             return Err(Error::input("only one of the map and the scenario can be standard input"));
         }
+        self.svg.as_deref().map_or(Ok(()), |svg| files::check_output("--svg", svg, &[&self.map]))?;
         let map = files::read_text(&self.map, MAX_MAP_SIZE)?.parse::<Map>();
         let map = map.map_err(|error| error.at(files::name(&self.map)))?;
-        let text = scenario::read(&self.scenario, &self.map, &map)?;
-        let problems = read_scenario(&text, &map).map_err(|error| error.at(files::name(&self.scenario)))?;
-        self.warn_of_another_map(&problems);
-        // The status of a check depends on every problem, whether or not their answers are read.
-        let out = if self.check { &mut files::IgnoreClosedPipe(out) } else { out };
-        self.solve(&map, &problems, out)
+        match (&self.scenario, self.from.zip(self.to)) {
+            (Some(scenario), _) => self.solve_scenario(&map, scenario, out),
+            (None, Some((start, goal))) => self.solve_one(&map, start, goal, out),
+            (None, None) => Err(Error::input("give a scenario, or --from and --to")),
+        }
     }
 }
 
 impl Path {
-    /// Only a warning, because files get renamed.
-    fn warn_of_another_map(&self, problems: &[Problem<'_>]) {
-        let name = self.map.file_name().filter(|&name| name != "-");
-        if let Some(problem) = name.and_then(|name| problems.iter().find(|one| !name.eq_ignore_ascii_case(one.map))) {
-            let other = ParseError::quote(problem.map);
-            note(format_args!("warning: {} names the map {other}", self.place(problem)));
-        }
-    }
-
-    fn place(&self, problem: &Problem<'_>) -> String {
-        format!("{}, line {}", files::name(&self.scenario), problem.line)
-    }
-
-    fn affordable_landmarks(&self, cells: usize) -> Result<usize> {
-        let Some(spare) = (self.memory.as_usize() / cells).checked_sub(BYTES_PER_CELL) else {
-            let needed = Bytes(((cells * BYTES_PER_CELL) as u64).next_multiple_of(1 << 20));
-            return Err(Error::at("--memory", format_args!("this map needs {needed}")));
-        };
-        Ok((spare / BYTES_PER_CELL_PER_LANDMARK).min(self.landmarks.into()))
-    }
-
-    fn solve(&self, map: &Map, problems: &[Problem<'_>], out: &mut dyn Write) -> Result {
-        let mut unplaced = self.affordable_landmarks(map.node_count())?;
-        let (mut router, monitor, started) = (Router::new(map), ProgressMonitor::new("routing"), Instant::now());
+    fn limits(&self) -> Limits {
         let mut limits = Limits::default();
         (limits.time, limits.nodes) = (self.time, self.nodes);
-        let (mut expanded, mut hardest, mut differing, mut first_differing) = (0, (0, Point::new(0, 0)), 0, None);
-        for problem in problems {
-            if unplaced > 0
-                && expanded > (unplaced * map.node_count()) as u64
-                && let Err(error) = router.place_landmarks(hardest.1, std::mem::take(&mut unplaced))
-            {
-                note(format_args!("warning: going on without landmarks: {error}"));
+        limits
+    }
+
+    fn solve_one(&self, map: &Map, start: Point, goal: Point, out: &mut dyn Write) -> Result {
+        for (option, point) in [("--from", start), ("--to", goal)] {
+            RoutePuzzle::new(map, point, point).map_err(|error| Error::at(option, error))?;
+            if map.terrain(point) == Terrain::Blocked {
+                note(format_args!("warning: {option}: {point} is blocked"));
             }
-            let answer = router.route(problem.start, problem.goal, &limits.apply(monitor.budget()));
+        }
+        let (mut router, monitor, started) = (Router::new(map), ProgressMonitor::new("routing"), Instant::now());
+        Preparation::new(&self.preparation, map, self.nodes.is_some())?.consider(&mut router, 1, &monitor.budget());
+        let answer = router.route(start, goal, &self.limits().apply(monitor.budget()));
+        monitor.finish()?;
+        if answer == Answer::Stopped(Stop::Memory) {
+            return Err(Error::input(Stop::Memory));
+        }
+        let expanded = router.statistics().nodes;
+        note(format_args!("{expanded} nodes expanded, {:.2?}", started.elapsed()));
+        if let Some(path) = &self.svg {
+            let svg = picture::svg(map, [start, goal], &cells(start, &answer).unwrap_or_default(), router.expanded());
+            files::write_or_print(path, svg.as_bytes(), out)?;
+            if path.as_os_str() == "-" {
+                return Ok(());
+            }
+        }
+        Ok(writeln!(out, "{}", self.line(None, start, &answer, expanded))?)
+    }
+
+    fn solve_scenario(&self, map: &Map, scenario: &std::path::Path, out: &mut dyn Write) -> Result {
+        let (text, name) = (scenario::read(scenario, &self.map, map)?, files::name(scenario));
+        let problems = read_scenario(&text, map).map_err(|error| error.at(&name))?;
+        let place = |problem: &Problem<'_>| format!("{name}, line {}", problem.line);
+        // Only a warning, because files get renamed.
+        let own = self.map.file_name().filter(|&name| name != "-");
+        if let Some(problem) = own.and_then(|own| problems.iter().find(|one| !own.eq_ignore_ascii_case(one.map))) {
+            note(format_args!("warning: {} names the map {}", place(problem), ParseError::quote(problem.map)));
+        }
+        // The status of a check depends on every problem, whether or not their answers are read.
+        let out = if self.check { &mut files::IgnoreClosedPipe(out) } else { out };
+
+        let mut preparation = Preparation::new(&self.preparation, map, self.nodes.is_some())?;
+        let (mut router, monitor, started) = (Router::new(map), ProgressMonitor::new("routing"), Instant::now());
+        let (mut differing, mut first_differing) = (0, None);
+        for (done, problem) in problems.iter().enumerate() {
+            preparation.consider(&mut router, problems.len() - done, &monitor.budget());
+            let answer = router.route(problem.start, problem.goal, &self.limits().apply(monitor.budget()));
             let work = router.statistics().nodes;
-            expanded += work;
-            if work > hardest.0 {
-                hardest = (work, problem.start);
-            }
+            preparation.count(problem.start, work);
             match answer {
                 Answer::Stopped(Stop::Interrupted) => break,
-                Answer::Stopped(Stop::Memory) => return Err(Error::at(self.place(problem), Stop::Memory)),
-                _ => writeln!(
-                    out,
-                    "{}",
-                    if self.format.json { to_json(problem, &answer, work) } else { length_text(&answer) }
-                )?,
+                Answer::Stopped(Stop::Memory) => return Err(Error::at(place(problem), Stop::Memory)),
+                _ => writeln!(out, "{}", self.line(Some(problem.line), problem.start, &answer, work))?,
             }
             if !agrees(problem, &answer) {
                 differing += 1_usize;
@@ -127,17 +141,28 @@ impl Path {
             }
         }
         monitor.finish()?;
-        note(format_args!("{} problems, {expanded} nodes expanded, {:.2?}", problems.len(), started.elapsed()));
+        let (count, expanded) = (problems.len(), preparation.expanded);
+        note(format_args!("{count} problems, {expanded} nodes expanded, {:.2?}", started.elapsed()));
         match first_differing.filter(|_| self.check) {
             None => Ok(()),
             Some((problem, found)) => Err(Error::False(format!(
-                "{}: the length is {found}, not {}; {} of {} problems differ",
-                self.place(problem),
+                "{}: the length is {found}, not {}; {differing} of {count} problems differ",
+                place(problem),
                 problem.listed_length,
-                differing,
-                problems.len(),
             ))),
         }
+    }
+
+    /// What is printed for the problem on a line of this `number`.
+    fn line(&self, number: Option<usize>, start: Point, answer: &Answer<Direction>, expanded: u64) -> String {
+        if !self.format.json {
+            return length_text(answer);
+        }
+        let route = cells(start, answer).map(|cells| cells.iter().map(|point| [point.x, point.y]).collect::<Vec<_>>());
+        let outcome = if route.is_some() { "found".into() } else { length_text(answer) };
+        let length = answer.path().map(|path| length(path.cost()));
+        json!({ "line_number": number, "outcome": outcome, "length": length, "nodes": expanded, "route": route })
+            .to_string()
     }
 }
 
@@ -159,16 +184,11 @@ fn agrees(problem: &Problem<'_>, answer: &Answer<Direction>) -> bool {
     }
 }
 
-fn to_json(problem: &Problem<'_>, answer: &Answer<Direction>, expanded: u64) -> String {
-    let route = answer.path().map(|path| {
-        let later = path.moves().iter().scan(problem.start, |at, &direction| {
-            *at = at.step(direction);
-            Some(*at)
-        });
-        std::iter::once(problem.start).chain(later).map(|point| [point.x, point.y]).collect::<Vec<_>>()
+/// The cells of the route, if there is one, with both its ends.
+fn cells(start: Point, answer: &Answer<Direction>) -> Option<Vec<Point>> {
+    let later = answer.path()?.moves().iter().scan(start, |at, &direction| {
+        *at = at.step(direction);
+        Some(*at)
     });
-    let outcome = if route.is_some() { "found".into() } else { length_text(answer) };
-    let length = answer.path().map(|path| length(path.cost()));
-    json!({ "line_number": problem.line, "outcome": outcome, "length": length, "nodes": expanded, "route": route })
-        .to_string()
+    Some(std::iter::once(start).chain(later).collect())
 }
