@@ -8,6 +8,7 @@ mod halite;
 mod hex;
 mod onitama;
 mod report;
+mod sliding;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -60,6 +61,9 @@ enum Claim {
     /// Onitama: every entry of a 4-men DTM tablebase follows from one step of the plain rules
     #[command(after_help = "Example: verify onitama --men 2 --cards tiger,dragon,frog,rabbit,crab")]
     Onitama(onitama::Options),
+    /// Sliding tiles: IDA* solves every position of the 8-puzzle in the fewest moves
+    #[command(after_help = "Example: verify sliding --size 4x2")]
+    Sliding(sliding::Options),
     /// Every claim above
     #[command(after_help = "Example: verify all --json")]
     All,
@@ -82,6 +86,7 @@ fn run(claim: Option<Claim>, json: bool, out: &mut dyn Write) -> Result {
         Some(Claim::Halite(options)) => options.prove(&mut Report::new("halite", json, out)),
         Some(Claim::Hex(options)) => options.prove(&mut Report::new("hex", json, out)),
         Some(Claim::Onitama(options)) => options.prove(&mut Report::new("onitama", json, out)),
+        Some(Claim::Sliding(options)) => options.prove(&mut Report::new("sliding", json, out)),
         Some(Claim::All) => prove_all(json, out),
         Some(Claim::Check(options)) => options.check(json, out),
     }

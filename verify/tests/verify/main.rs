@@ -71,6 +71,13 @@ fn halite_covers_every_pair_of_cells() {
 }
 
 #[test]
+fn sliding_has_the_known_counts_of_the_five_puzzle() {
+    let found = statements(&["sliding", "--size", "3x2"]);
+    assert!(states(&found, "all 360 positions") && states(&found, "the hardest takes 21"), "{found:?}");
+    assert_eq!(verify(&["sliding", "--size", "4"]).0, 2);
+}
+
+#[test]
 fn onitama_has_the_known_totals_on_any_number_of_threads() {
     for threads in ["1", "7"] {
         let found = statements(&["onitama", "--men", "2", "--threads", threads]);

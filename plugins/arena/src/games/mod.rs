@@ -12,6 +12,8 @@ mod halite;
 mod hex;
 #[cfg(feature = "onitama")]
 mod onitama;
+#[cfg(feature = "sliding")]
+mod sliding;
 
 use arena::Arena;
 
@@ -29,6 +31,8 @@ pub(crate) fn register(arena: Arena) -> Arena {
     let arena = arena.game::<hex::HexGame>();
     #[cfg(feature = "onitama")]
     let arena = arena.game::<onitama::OnitamaGame>();
+    #[cfg(feature = "sliding")]
+    let arena = arena.verbs("sliding", sliding::ABOUT, sliding::add_verbs);
     arena
 }
 

@@ -25,6 +25,8 @@ mod own_game;
 mod path;
 mod records;
 mod resuming;
+#[cfg(feature = "sliding")]
+mod sliding;
 #[cfg(target_os = "linux")]
 mod stopping;
 #[cfg(feature = "connect")]
