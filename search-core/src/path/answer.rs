@@ -66,7 +66,7 @@ impl<M> Answer<M> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Statistics {
-    /// Nodes expanded. These are the nodes that a [`Budget`] counts.
+    /// Nodes expanded. These are the nodes that a [`Budget`](crate::Budget) counts.
     pub nodes: u64,
     /// Entries added to the open list.
     pub queued: u64,
