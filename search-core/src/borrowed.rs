@@ -35,6 +35,8 @@ impl<R: Rules> Rules for &R {
         fn players(&self) -> u8;
         fn max_payoff(&self) -> i32;
         fn can_repeat(&self) -> bool;
+        fn has_chance(&self) -> bool;
+        fn chance_weight(&self, state: &R::State, outcome: R::Move) -> u32;
         fn side_to_move(&self, state: &R::State) -> Player;
         fn hash(&self, state: &R::State) -> u64;
         fn recomputed_hash(&self, state: &R::State) -> u64;

@@ -44,9 +44,11 @@ pub enum Stop {
     /// The search needed more memory than it was given.
     #[error("the memory ran out")]
     Memory,
-    /// The game is outside what the search can handle: the wrong number of players, or a payoff beyond
-    /// [`Rules::max_payoff`](crate::Rules::max_payoff) or [`Value::MAX_PAYOFF`](crate::Value::MAX_PAYOFF).
-    #[error("the search cannot handle this game's number of players, or a payoff is beyond its `max_payoff`")]
+    /// The game is outside what the search can handle: the wrong number of players, a payoff beyond
+    /// [`Rules::max_payoff`](crate::Rules::max_payoff) or [`Value::MAX_PAYOFF`](crate::Value::MAX_PAYOFF), chance that
+    /// the search does not understand or the game does not [declare](crate::Rules::has_chance), or
+    /// [bad odds](crate::chance::BadOdds).
+    #[error("the search cannot handle this game's chance or number of players, or a payoff is beyond its `max_payoff`")]
     Unsupported,
     /// The search's tablebase is unreadable or damaged. [`Probe::fault`](crate::Probe::fault) says how.
     #[error("the tablebase is unreadable or damaged")]

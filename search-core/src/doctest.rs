@@ -1,4 +1,4 @@
-//! The game and the graph that the examples in this crate's documentation share. They are no part of the API.
+//! The games and the graph that the examples in this crate's documentation share. They are no part of the API.
 //!
 //! Doctests are merged into one program, so with one type each search is compiled once for all of them.
 
@@ -53,6 +53,55 @@ impl Notation for RaceToTen {
 
     fn diagram(&self, &(total, _): &Self::State) -> String {
         format!("total {total}")
+    }
+}
+
+/// The game on the page of [`chance`](crate::chance): the first player passes, for a draw, or bets on a coin that falls
+/// heads three times in four.
+#[derive(Clone, Copy, Debug)]
+pub struct Wager;
+
+impl Rules for Wager {
+    /// The last move.
+    type State = &'static str;
+    type Move = &'static str;
+    type List<T> = ArrayVec<T, 2>;
+
+    fn start(&self) -> &'static str {
+        "start"
+    }
+
+    fn turn(&self, &last: &&'static str) -> Option<Player> {
+        match last {
+            "start" => Some(Player::FIRST),
+            "bet" => Some(Player::CHANCE),
+            _ => None,
+        }
+    }
+
+    fn each_move(&self, &last: &&'static str, visit: impl FnMut(&'static str) -> ControlFlow<()>) -> ControlFlow<()> {
+        match last {
+            "start" => ["pass", "bet"].into_iter().try_for_each(visit),
+            "bet" => ["heads", "tails"].into_iter().try_for_each(visit),
+            _ => ControlFlow::Continue(()),
+        }
+    }
+
+    fn play(&self, last: &mut &'static str, mv: &'static str) {
+        *last = mv;
+    }
+
+    fn payoff(&self, &last: &&'static str, who: Player) -> i32 {
+        let first = i32::from(last == "heads") - i32::from(last == "tails");
+        if who == Player::FIRST { first } else { -first }
+    }
+
+    fn has_chance(&self) -> bool {
+        true
+    }
+
+    fn chance_weight(&self, _: &&'static str, outcome: &'static str) -> u32 {
+        if outcome == "heads" { 3 } else { 1 }
     }
 }
 

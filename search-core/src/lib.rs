@@ -116,6 +116,7 @@ extern crate std;
 
 pub mod alphabeta;
 pub mod bitboard;
+pub mod chance;
 pub mod choose;
 #[doc(hidden)]
 pub mod doctest;

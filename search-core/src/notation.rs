@@ -4,6 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::chance::is_impossible;
 use crate::{ParseError, Player, Rules};
 
 /// Which game a saved file is about.
@@ -84,7 +85,7 @@ pub trait Notation: Rules {
     /// If the text is no move, the move is illegal, or the game is over.
     fn parse_move(&self, state: &Self::State, text: &str) -> Result<Self::Move, ParseError> {
         const LISTED: usize = 12;
-        let moves = self.moves(state);
+        let moves: Vec<_> = self.moves(state).into_iter().filter(|&mv| !is_impossible(self, state, mv)).collect();
         let texts: Vec<String> = moves.iter().map(|&mv| self.move_text(mv)).collect();
         let exact = texts.iter().position(|legal| legal == text.trim());
         match exact.or_else(|| texts.iter().position(|legal| legal.eq_ignore_ascii_case(text.trim()))) {
@@ -122,7 +123,7 @@ pub trait Notation: Rules {
         None
     }
 
-    /// What the game calls one of its players: by default `player 1` and so on.
+    /// What the game calls one of its players: by default `player 1` and so on. It is not asked of chance.
     fn player_name(&self, who: Player) -> String {
         who.to_string()
     }
@@ -144,7 +145,11 @@ pub fn play_moves<'a, R: Notation + ?Sized>(
 ) -> Result<R::State, ParseError> {
     let mut state = rules.start();
     for (index, text) in moves.into_iter().enumerate() {
-        let mv = rules.parse_move(&state, text).map_err(|error| error.at(format_args!("move {}", index + 1)))?;
+        let mv = rules.parse_move(&state, text).and_then(|mv| match is_impossible(rules, &state, mv) {
+            true => Err(ParseError::new(format_args!("{} cannot happen here", ParseError::quote(text)))),
+            false => Ok(mv),
+        });
+        let mv = mv.map_err(|error| error.at(format_args!("move {}", index + 1)))?;
         rules.play(&mut state, mv);
     }
     Ok(state)

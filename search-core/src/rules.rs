@@ -15,6 +15,10 @@ impl Player {
     pub const FIRST: Self = Self(0);
     /// Player 1.
     pub const SECOND: Self = Self(1);
+    /// The seat of [chance](crate::chance), whose moves are the outcomes of a roll or a deal. It is none of the
+    /// [`players`](Rules::players), and has no payoff and no view.
+    #[doc(alias("nature", "dice"))]
+    pub const CHANCE: Self = Self(u8::MAX);
 
     /// The player with this number.
     #[inline]
@@ -35,10 +39,10 @@ impl Player {
     }
 }
 
-/// Counts from one, as people do: `player 1` is [`Player::FIRST`].
+/// Counts from one, as people do: `player 1` is [`Player::FIRST`]. [`Player::CHANCE`] is `chance`.
 impl fmt::Display for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "player {}", self.index() + 1)
+        if *self == Self::CHANCE { f.write_str("chance") } else { write!(f, "player {}", self.index() + 1) }
     }
 }
 
@@ -55,16 +59,17 @@ pub struct IllegalMove;
 /// alternate. The [crate's page](crate) has a whole game, `RaceToTen`, which the
 /// examples here play.
 ///
-/// A game with chance can keep a seed in its state, but **every search then foresees every roll and deal**. Its values,
-/// moves and certificates are those of a game in which all players know the seed.
+/// Dice and cards are moves of [`Player::CHANCE`]; [`chance`](crate::chance) has an example. Keep random numbers out of
+/// the state, where every search would foresee them.
 ///
-/// Three defaults describe an ordinary game, and **must** be overridden by one that differs:
+/// Four defaults describe an ordinary game, and **must** be overridden by one that differs:
 ///
 /// | Override | If |
 /// | --- | --- |
 /// | [`max_payoff`](Self::max_payoff) | endings are scored |
 /// | [`can_repeat`](Self::can_repeat) | a position can recur |
 /// | [`players`](Self::players) | there are not two players |
+/// | [`has_chance`](Self::has_chance) | some turns are chance's |
 ///
 /// [`Laws`](crate::Laws) tests an implementation against what this trait asks of it.
 #[doc(alias("Game"))]
@@ -81,7 +86,7 @@ pub trait Rules {
     /// The position that a game starts from.
     fn start(&self) -> Self::State;
 
-    /// Who moves, or `None` when the game is over.
+    /// Who moves, or `None` when the game is over. Where luck decides, that is [`Player::CHANCE`].
     #[doc(alias("is_terminal"))]
     fn turn(&self, state: &Self::State) -> Option<Player>;
 
@@ -123,10 +128,28 @@ pub trait Rules {
         false
     }
 
+    /// Whether the [`turn`](Self::turn) can be [`Player::CHANCE`]'s; by default it cannot. Searches that do not
+    /// understand [chance](crate::chance) then refuse the game at once, and in other games the code for it compiles away.
+    #[doc(alias("stochastic"))]
+    #[inline(always)]
+    fn has_chance(&self) -> bool {
+        false
+    }
+
+    /// How likely `outcome` is, as a share of the weights of all the moves of `state`; by default all are equally so.
+    /// It is asked only of chance's moves.
+    ///
+    /// The weights of a position must add up to between 1 and `u32::MAX`. An outcome of weight 0 is never played.
+    #[doc(alias("probability", "odds"))]
+    #[inline]
+    fn chance_weight(&self, _state: &Self::State, _outcome: Self::Move) -> u32 {
+        1
+    }
+
     /// The player for whom searches report their results: the one whose [`turn`](Self::turn) it is.
     ///
-    /// A finished game is by default reported for the player with the lowest payoff. Override this to report it for
-    /// the one who would have moved.
+    /// By default a finished game is reported for the player with the lowest payoff, and a turn of chance for the first
+    /// player. Override this to report them for the one who would have moved, and the one who rolls.
     ///
     /// ```
     /// # use search_core::doctest::RaceToTen;
@@ -138,7 +161,7 @@ pub trait Rules {
     /// ```
     fn side_to_move(&self, state: &Self::State) -> Player {
         let loser = || (0..self.players()).map(Player::new).min_by_key(|&who| self.payoff(state, who));
-        self.turn(state).or_else(loser).unwrap_or_default()
+        self.turn(state).or_else(loser).filter(|&who| who != Player::CHANCE).unwrap_or_default()
     }
 
     /// A hash that is the same on every machine. It may collide, so no proof rests on it.
@@ -207,7 +230,8 @@ pub trait Rules {
     ///
     /// Return the least of the images, by any order. An image must be the same game for its side to move: its moves
     /// lead to images of the same positions, pass the turn alike, and end with the same payoffs. It may exchange the
-    /// two players. Only unfinished positions are asked about. [`Laws`](crate::Laws) tests this; certificates do not
+    /// two players. If it does so at a turn of chance, override [`side_to_move`](Self::side_to_move) so that it is
+    /// exchanged too. Only unfinished positions are asked about. [`Laws`](crate::Laws) tests this; certificates do not
     /// trust it.
     #[doc(alias = "symmetry", alias = "mirror")]
     #[inline(always)]
@@ -258,7 +282,7 @@ pub trait Rules {
         self.each_move(state, look).is_break()
     }
 
-    /// Plays `mv` if it is legal.
+    /// Plays `mv` if it is legal, and no outcome of [weight](Self::chance_weight) 0.
     ///
     /// ```
     /// # use search_core::doctest::RaceToTen;
@@ -274,7 +298,8 @@ pub trait Rules {
     /// # Errors
     /// If it is not; `state` is then unchanged.
     fn try_play(&self, state: &mut Self::State, mv: Self::Move) -> Result<(), IllegalMove> {
-        self.is_legal(state, mv).then(|| self.play(state, mv)).ok_or(IllegalMove)
+        let can_happen = self.is_legal(state, mv) && !crate::chance::is_impossible(self, state, mv);
+        can_happen.then(|| self.play(state, mv)).ok_or(IllegalMove)
     }
 
     /// The position after a legal move.

@@ -52,7 +52,7 @@ impl<M> Solution<M> {
         rules.turn(state).is_none().then(|| {
             let player = rules.side_to_move(state);
             let payoff = rules.payoff(state, player);
-            match check_supported(rules).is_ok() && payoff.unsigned_abs() <= rules.max_payoff().unsigned_abs() {
+            match check_supported(rules, state).is_ok() && payoff.unsigned_abs() <= rules.max_payoff().unsigned_abs() {
                 true => Self::new(player, Bounds::exactly(Value::new(payoff, 0)), None),
                 false => Self { stopped: Some(Stop::Unsupported), ..Self::new(player, Bounds::UNKNOWN, None) },
             }
@@ -75,8 +75,9 @@ impl<M> Solution<M> {
     }
 }
 
-/// Refuses a game whose results a [`Value`] cannot hold.
-pub(crate) fn check_supported(rules: &impl Rules) -> Result<(), Stop> {
-    let fits = rules.players() == 2 && (0..=Value::MAX_PAYOFF).contains(&rules.max_payoff());
+/// Refuses a game, or a `root` of chance, whose results a [`Value`] cannot hold.
+pub(crate) fn check_supported<R: Rules>(rules: &R, root: &R::State) -> Result<(), Stop> {
+    rules.turn(root).map_or(Ok(()), crate::chance::refuse)?;
+    let fits = rules.players() == 2 && !rules.has_chance() && (0..=Value::MAX_PAYOFF).contains(&rules.max_payoff());
     fits.then_some(()).ok_or(Stop::Unsupported)
 }

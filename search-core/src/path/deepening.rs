@@ -279,6 +279,9 @@ impl<T: Store<G>, G: Graph, F: FnMut(&G::Node) -> bool, H: Heuristic<G>> Search<
                 cutoffs.is_exhaustive = false;
                 continue;
             }
+            if self.graph.is_left_to_chance(&node) {
+                return Err(Stop::Unsupported);
+            }
             if (self.is_goal)(&node) {
                 self.best = Some(path(&self.line, mv, cost)?);
                 if cost <= self.owner.statistics.lower_bound {

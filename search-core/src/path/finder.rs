@@ -336,6 +336,9 @@ impl<S> PathFinder<S> {
             let (cost, parent) = (record.cost, if record.parent == NO_PARENT { slot } else { record.parent });
             let node = finder.store.node(graph, slot);
             finder.statistics.lower_bound = total;
+            if graph.is_left_to_chance(&node) {
+                return Err(Stop::Unsupported);
+            }
             if is_goal(&node) {
                 return Ok(End::Goal(slot));
             }

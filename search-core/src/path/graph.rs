@@ -37,6 +37,13 @@ pub trait Graph {
     fn heap_bytes(&self, _node: &Self::Node) -> usize {
         0
     }
+
+    /// Whether luck may choose the edges from `node` on; by default it does not. No path can then be promised, and
+    /// searches that meet the node stop with [`Stop::Unsupported`](crate::Stop::Unsupported).
+    #[inline(always)]
+    fn is_left_to_chance(&self, _node: &Self::Node) -> bool {
+        false
+    }
 }
 
 /// A graph whose nodes are numbered, so that searches can use arrays instead of hash tables.

@@ -103,6 +103,11 @@ impl<G: Indexed> Graph for Overlay<'_, G> {
             OverlayNode::Goal => {}
         }
     }
+
+    #[inline(always)]
+    fn is_left_to_chance(&self, node: &Self::Node) -> bool {
+        matches!(node, OverlayNode::Fixed(node) if self.graph.is_left_to_chance(node))
+    }
 }
 
 impl<G: Indexed> Indexed for Overlay<'_, G> {

@@ -19,7 +19,7 @@ pub trait IndexedRules: Rules {
 
 /// The graph of a one-player game: positions are nodes, and moves are edges.
 ///
-/// Given a game with more players, it takes every player's moves to be its own.
+/// Given a game with more players, it takes every player's moves to be its own. Searches refuse one with chance.
 ///
 /// ```
 /// # use search_core::doctest::RaceToTen;
@@ -97,6 +97,11 @@ impl<R: Rules, C: MoveCost<R>> Graph for Puzzle<'_, R, C> {
     #[inline]
     fn heap_bytes(&self, state: &R::State) -> usize {
         self.rules.heap_bytes(state)
+    }
+
+    #[inline(always)]
+    fn is_left_to_chance(&self, state: &R::State) -> bool {
+        self.rules.has_chance() || self.rules.turn(state) == Some(Player::CHANCE)
     }
 }
 

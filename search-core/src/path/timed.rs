@@ -130,6 +130,11 @@ impl<G: Graph<Node: Copy>, S: Schedule<G>> Graph for Timed<'_, G, S> {
         offer(None, at.node, 1);
         self.graph.each_edge(&at.node, |mv, to, usual| offer(Some(mv), to, usual));
     }
+
+    #[inline(always)]
+    fn is_left_to_chance(&self, at: &Self::Node) -> bool {
+        self.graph.is_left_to_chance(&at.node)
+    }
 }
 
 impl<G: Indexed<Node: Copy>, S: Schedule<G>> Indexed for Timed<'_, G, S> {

@@ -125,6 +125,9 @@ impl<'a, R: Rules> Checker<'a, R> {
     }
 
     fn walk(&mut self, root: &R::State, strategy: &Strategy, meter: &mut Meter<'_>) -> Result<(), CheckError> {
+        if self.rules.has_chance() {
+            return Err(Stop::Unsupported.into());
+        }
         self.require(self.claim.player.index() < self.rules.players().into(), Flaw::NoSuchPlayer)?;
         if strategy.positions() == 0 {
             return self.check_ending(root);
@@ -159,6 +162,7 @@ impl<'a, R: Rules> Checker<'a, R> {
         let rules = self.rules;
         let state = self.states[self.position].clone().ok_or_else(|| self.unsound(Flaw::Unreached))?;
         let mover = rules.turn(&state).ok_or_else(|| self.unsound(Flaw::AlreadyOver))?;
+        crate::chance::refuse(mover)?;
         let moves = rules.moves(&state);
         let numbered = || moves.iter().enumerate().map(|(index, &mv)| (Edge::number_of(rules, mv, index), mv));
 

@@ -20,7 +20,7 @@ use crate::{Budget, Meter, OutOfMemory, Player, Rules, Stop};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CertifyError {
-    /// The budget or the memory ran out.
+    /// The budget or the memory ran out, or the game is [unsupported](Stop::Unsupported).
     #[error(transparent)]
     Stopped(#[from] Stop),
     /// The solver's answers contradict each other or the rules, so its knowledge is wrong.
@@ -89,6 +89,9 @@ pub(super) fn claims_of<R: Rules, S: Solve<R> + ?Sized>(
     budget: &Budget<'_>,
     meter: &mut Meter<'_>,
 ) -> Result<impl Iterator<Item = Claim> + use<R, S>, CertifyError> {
+    if solver.rules().has_chance() {
+        return Err(Stop::Unsupported.into());
+    }
     let solution = solver.solve(root, Aim::Payoff, budget);
     meter.add(solution.nodes);
     solution.stopped.map_or(Ok(()), Err)?;
@@ -221,6 +224,7 @@ impl<R: Rules, S: Solve<R> + ?Sized> Extractor<'_, '_, R, S> {
             let enough = rules.payoff(&state, self.claim.player) >= self.claim.at_least;
             return if enough { Ok(None) } else { Err(CertifyError::Contradiction) };
         };
+        crate::chance::refuse(mover)?;
         if let Some(&position) = self.found.get(&state) {
             return Ok(Some(position));
         }

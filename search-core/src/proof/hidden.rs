@@ -70,7 +70,7 @@ fn sample<R: Rules>(
             return Ok(true);
         }
         meter.tick()?;
-        let played = random.pick(&rules.moves(&state)).map(|&mv| rules.play(&mut state, mv));
+        let played = crate::chance::random_move(rules, &state, &mut random).map(|mv| rules.play(&mut state, mv));
         plies += 1;
         if played.is_none() || rules.turn(&state).is_none() || plies == MAX_SAMPLED_LINE {
             (state, plies) = (from.clone(), 0);

@@ -11,7 +11,7 @@ use crate::{Identity, OutOfMemory, Outcome, ParseError, Player, Rules, Stop};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CheckError {
-    /// The budget or the memory ran out, which says nothing about the certificate.
+    /// The budget or the memory ran out, or the game has chance. That says nothing about the certificate.
     #[error(transparent)]
     Stopped(#[from] Stop),
     /// It names another game, other parameters or another version of the rules.

@@ -223,7 +223,7 @@ impl Manifest {
 
 /// A move that wins at once.
 pub(super) fn winning_move<R: Rules>(rules: &R, state: &R::State) -> Option<R::Move> {
-    let mover = rules.turn(state)?;
+    let mover = rules.turn(state).filter(|&mover| mover != crate::Player::CHANCE)?;
     let mut found = None;
     let _ = rules.each_move(state, |mv| {
         let next = rules.after(state, mv);
@@ -260,6 +260,9 @@ pub(super) fn check(game: &impl Dense) -> Result<(), TableError> {
     let require = |holds: bool, fault| if holds { Ok(()) } else { Err(TableError::unsuited(fault, None)) };
     let tiers = game.tiers();
     check_headroom(tiers)?;
+    if game.rules().has_chance() {
+        return Err(crate::Stop::Unsupported.into());
+    }
     require(game.rules().players() == 2, "it is not for two players")?;
     require(game.rules().max_payoff() == 1, "its endings are scored")?;
     require(!tiers.is_empty(), "it has no tiers")?;

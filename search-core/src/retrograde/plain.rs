@@ -137,7 +137,9 @@ pub(super) fn successor<D: Dense>(
     next: &StateOf<D>,
 ) -> Result<Successor, TableError> {
     let (rules, tiers) = (game.rules(), game.tiers());
+    crate::chance::refuse(mover)?;
     let fault = match rules.turn(next) {
+        Some(Player::CHANCE) => return Err(crate::Stop::Unsupported.into()),
         None => match rules.payoff(next, mover) {
             1.. => return Ok(Successor::Win),
             0 => return Ok(Successor::Draw),

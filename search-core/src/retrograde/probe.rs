@@ -158,6 +158,7 @@ pub fn bounds_after<R: Rules>(
     let (mover, next) = (rules.side_to_move(state), rules.after(state, mv));
     let Bounds { lower, upper } = match rules.turn(&next) {
         None => Bounds::exactly(Value::new(rules.payoff(&next, mover), 0)),
+        Some(crate::Player::CHANCE) => return Ok(Bounds::UNKNOWN),
         Some(player) if player == mover => tablebase.bounds(&next)?,
         Some(_) => -tablebase.bounds(&next)?,
     };
@@ -187,7 +188,7 @@ pub fn probe_root<R: Rules>(
     state: &R::State,
 ) -> Result<Option<Solution<R::Move>>, Stop> {
     let known = tablebase.bounds(state)?;
-    if tablebase.is_empty() || known.payoff().is_none() {
+    if tablebase.is_empty() || known.payoff().is_none() || rules.turn(state) == Some(crate::Player::CHANCE) {
         return Ok(None);
     }
     let (mut any, mut best) = (Bounds::exactly(Value::MIN), None);

@@ -173,6 +173,7 @@ impl<R: Rules> ProofGraph<R> {
                 continue;
             }
             let next = rules.after(&state, mv);
+            rules.turn(&next).map_or(Ok(()), crate::chance::refuse)?;
             let winner_moves = rules.turn(&next) == Some(goal.winner);
             if is_goal(rules, tablebase, goal, &next) {
                 if is_winners {

@@ -197,7 +197,7 @@ impl<R: Rules> ReachableValues<R> {
         depth: u32,
         meter: &mut Meter<'_>,
     ) -> Result<Self, Stop> {
-        if rules.players() != 2 {
+        if rules.players() != 2 || rules.has_chance() {
             return Err(Stop::Unsupported);
         }
         let mut solved =
@@ -210,6 +210,7 @@ impl<R: Rules> ReachableValues<R> {
 
     pub(crate) fn value(&self, rules: &R, state: &R::State) -> Option<Value> {
         match rules.turn(state) {
+            Some(Player::CHANCE) => None,
             Some(_) => Some(self.values[self.index(rules, &rules.canonical(state))? as usize]),
             None => (self.has_images || self.index(rules, state).is_some()).then(|| final_value(rules, state)),
         }
@@ -236,7 +237,7 @@ impl<R: Rules> ReachableValues<R> {
 
     /// The index of `state` or its image, and the side to move in `state` itself.
     #[inline]
-    fn index_or_add(&mut self, rules: &R, state: R::State, graph: &mut Graph) -> Result<(u32, Player), OutOfMemory> {
+    fn index_or_add(&mut self, rules: &R, state: R::State, graph: &mut Graph) -> Result<(u32, Player), Stop> {
         // Most positions are listed already, and asking whose turn it is may cost a whole list of moves.
         if let Some(index) = self.index(rules, &state) {
             return Ok((index, graph.nodes[index as usize].mover));
@@ -245,6 +246,7 @@ impl<R: Rules> ReachableValues<R> {
             let side = rules.side_to_move(&state);
             return Ok((self.add(rules, state, side, graph)?, side));
         };
+        crate::chance::refuse(mover)?;
         let image = rules.canonical(&state);
         if image == state {
             return Ok((self.add(rules, state, mover, graph)?, mover));

@@ -1,7 +1,7 @@
 //! What a solver's knowledge says of a position's moves, with no search.
 
 use super::Knowledge;
-use crate::{Bounds, Rules, Value};
+use crate::{Bounds, Player, Rules, Value};
 
 /// A move worth trying, from [`Solve::hint_moves`](super::Solve::hint_moves).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +37,7 @@ pub(super) fn hint_moves<R: Rules, K: Knowledge<R>>(
     for (place, mv) in (0..).zip(knowledge.candidates(rules, state, &notes)) {
         let (next, notes) = knowledge.advance(rules, state, &notes, mv);
         let mut hint = MoveHint::new(mv);
-        if let Some(next_mover) = rules.turn(&next) {
+        if let Some(next_mover) = rules.turn(&next).filter(|&who| who != Player::CHANCE) {
             let keeps_turn = Some(next_mover) == mover;
             let goal = Value::floor(if keeps_turn { at_least } else { 1 - at_least });
             let bounds = knowledge.bounds(rules, &next, &notes, goal);

@@ -167,7 +167,11 @@ pub trait Solve<R: Rules> {
     /// ```
     fn solve_move(&mut self, state: &R::State, mv: R::Move, aim: Aim, budget: &Budget<'_>) -> Solution<R::Move> {
         let rules = self.rules();
-        let (player, next) = (rules.side_to_move(state), rules.after(state, mv));
+        let player = rules.side_to_move(state);
+        if rules.turn(state) == Some(crate::Player::CHANCE) {
+            return Solution { stopped: Some(Stop::Unsupported), ..Solution::new(player, Bounds::UNKNOWN, Some(mv)) };
+        }
+        let next = rules.after(state, mv);
         let turn_changed = rules.side_to_move(&next) != player;
         let aim = match aim {
             Aim::AtLeast(payoff) if turn_changed => Aim::AtLeast(1_i32.saturating_sub(payoff)),

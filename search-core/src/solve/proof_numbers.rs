@@ -230,7 +230,7 @@ impl<R: Rules, K: Knowledge<R>, T: Probe<R>> ProofNumberSolver<R, K, T> {
         meter: &mut Meter<'_>,
         solution: &mut Solution<R::Move>,
     ) -> Result<(), Stop> {
-        check_supported(&self.rules)?;
+        check_supported(&self.rules, state)?;
         if let Some(known) = probe_root(&self.rules, &self.tablebase, state)? {
             *solution = known;
             return Ok(());
@@ -311,6 +311,7 @@ impl<R: Rules, K: Knowledge<R>, T: Probe<R>> ProofNumberSolver<R, K, T> {
     fn node(&self, state: R::State, mv: Option<R::Move>, parent_mover: Player, goal: i32) -> Result<Node<R, K>, Stop> {
         let turn = self.rules.turn(&state);
         let mover = turn.unwrap_or(parent_mover);
+        crate::chance::refuse(mover)?;
         let payoff = turn.is_none().then(|| self.rules.payoff(&state, mover));
         let key = turn.map(|_| self.knowledge.key(&self.rules, &state)).map(|key| (hash_of(&key), key));
         let goal = if mover == parent_mover { goal } else { 1 - goal };

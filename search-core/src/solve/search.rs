@@ -277,6 +277,7 @@ impl<R: Rules, K: Knowledge<R>, T: Probe<R>> Search<'_, R, K, T> {
             let Some(mover) = rules.turn(&state) else {
                 return Ok(Look::Decided(Bounds::exactly(self.final_value(&state, parent.mover, plies)?)));
             };
+            crate::chance::refuse(mover)?;
             let link = Link { plies, turn_changed: mover != parent.mover };
             let own_goal = link.down(goal);
             let bounds = self.static_bounds(&state, &notes, own_goal)?;

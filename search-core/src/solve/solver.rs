@@ -214,7 +214,7 @@ impl<R: Rules, K: Knowledge<R>, T: Probe<R>> Solver<R, K, T> {
         self.root.moves.clear();
         self.root = Root::new(core::mem::take(&mut self.root.moves), aim, depth, budget.depth_limit().is_some());
 
-        let (result, nodes) = match check_supported(&self.context.rules) {
+        let (result, nodes) = match check_supported(&self.context.rules, state) {
             Err(stop) => (Err(stop.into()), 0),
             Ok(()) if !self.context.rules.can_repeat() && serial_nodes == u64::MAX => {
                 self.search(state, budget, u64::MAX)

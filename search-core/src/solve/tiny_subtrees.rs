@@ -75,6 +75,7 @@ impl<R: Rules, K: Knowledge<R>, T: Probe<R>> Search<'_, R, K, T> {
     ) -> Result<Value, Abort> {
         let rules = self.rules;
         let Some(mover) = rules.turn(state) else { return Ok(self.final_value(state, parent, 1)?) };
+        crate::chance::refuse(mover)?;
         let link = Link { plies: 1, turn_changed: mover != parent };
         let up = |value: Value| if link.turn_changed { -value } else { value }.shifted(1);
         let goal = link.down(goal);

@@ -153,6 +153,7 @@ impl<'a, 'b, R: Rules, S: Solve<R> + ?Sized> Search<'a, 'b, R, S> {
         let (rules, player) = (self.solver.rules(), self.claim.player);
         let lookup = Lookup { solver: &*self.solver, rules, graph: &self.graph, claim: self.claim };
         let mover = rules.turn(&state).ok_or(CertifyError::Contradiction)?;
+        crate::chance::refuse(mover).map_err(CertifyError::from)?;
         if let Some(node) = lookup.find(&state) {
             return Ok(node);
         }

@@ -96,6 +96,9 @@ impl<'a, R: Rules> Walk<'a, R> {
         source: &mut dyn Source<R, E>,
         meter: &mut Meter<'_>,
     ) -> Result<(), E> {
+        if self.rules.has_chance() {
+            return Err(CheckError::from(Stop::Unsupported).into());
+        }
         self.require(self.claim.player.index() < self.rules.players().into(), Flaw::NoSuchPlayer)?;
         let mut state = root.clone();
         self.enter(&mut state, source, meter)?;
@@ -132,6 +135,7 @@ impl<'a, R: Rules> Walk<'a, R> {
                 let payoff = rules.payoff(state, claimant);
                 return Ok(self.require(payoff >= self.claim.at_least, Flaw::PayoffTooLow(payoff))?);
             };
+            crate::chance::refuse(mover).map_err(CheckError::from)?;
             if mover != claimant || follows_own_move || self.is_explicit {
                 if let Some(&rank) = self.kept.get(state) {
                     let last_move = self.line.last().copied().unwrap_or_default();
