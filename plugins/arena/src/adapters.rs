@@ -80,9 +80,9 @@ impl<R: Rules, Fast: Rules<Move = R::Move>, E: Engine<Fast>> EngineAdapter<R, Fa
 
 impl<R: Rules, Fast: Rules<Move = R::Move>, E: Engine<Fast>> Engine<R> for EngineAdapter<R, Fast, E> {
     fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
-        let &Turn { state, start, moves, budget, clock, listener } = turn;
+        let &Turn { state, start, start_text, moves, budget, clock, listener } = turn;
         let (state, start) = (&(self.convert)(state), &(self.convert)(start));
-        self.engine.choose(&Turn { state, start, moves, budget, clock, listener })
+        self.engine.choose(&Turn { state, start, start_text, moves, budget, clock, listener })
     }
 
     fn new_game(&mut self, seed: u64) -> Result {

@@ -103,8 +103,11 @@ impl<R: Rules> Engine<R> for Agent<R> {
     fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
         let Some(mover) = self.rules.turn(turn.state) else { return Ok(None) };
         let view = self.rules.view(turn.state, mover);
-        let mut turn =
-            if view == *turn.state { *turn } else { Turn { state: &view, start: &view, moves: &[], ..*turn } };
+        let mut turn = if view == *turn.state {
+            *turn
+        } else {
+            Turn { state: &view, start: &view, start_text: None, moves: &[], ..*turn }
+        };
         if turn.clock.is_none() && !has_limit(&turn.budget) {
             turn.budget = self.settings.limits.apply(turn.budget);
             turn.clock =

@@ -14,14 +14,15 @@ pub trait Engine<R: Rules> {
     /// A legal move, however small the budget, or `None` to resign. The game is never over when this is called.
     ///
     /// # Errors
-    /// If the engine has failed, as an external program may. That ends the command.
+    /// If the engine has failed. That ends the command, except that in a match [`Error::Forfeit`](crate::Error::Forfeit)
+    /// only loses the game.
     fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>>;
 
     /// Forgets the last game and seeds any randomness, so that a game does not depend on those before it. It is called
     /// before the first game too.
     ///
     /// # Errors
-    /// As for [`choose`](Self::choose).
+    /// If the engine has failed. That ends the command.
     fn new_game(&mut self, _seed: u64) -> Result {
         Ok(())
     }
@@ -72,6 +73,8 @@ pub struct Turn<'a, R: Rules> {
     /// An earlier position from which `moves` lead to `state`: the game's first, or `state` itself if the view hides
     /// something.
     pub start: &'a R::State,
+    /// `start` as the user wrote it, if that is known and nothing is hidden.
+    pub start_text: Option<&'a str>,
     /// The moves since `start`.
     pub moves: &'a [R::Move],
     /// The limits on this move. If there is a `clock`, there may be none.
@@ -94,7 +97,7 @@ impl<R: Rules> Copy for Turn<'_, R> {}
 impl<'a, R: Rules> Turn<'a, R> {
     /// A request with no history, clock or listener.
     pub fn new(state: &'a R::State, budget: Budget<'a>) -> Self {
-        Self { state, start: state, moves: &[], budget, clock: None, listener: None }
+        Self { state, start: state, start_text: None, moves: &[], budget, clock: None, listener: None }
     }
 
     /// The hashes of the positions before `state`, in a game where one could be repeated.

@@ -29,6 +29,20 @@ pub enum Error {
     Interrupted,
     /// The reader of the output has closed it, which ends the program quietly.
     ClosedPipe,
+    /// A player has failed in a way that loses it the game. A match goes on; any other command ends with exit status 2.
+    Forfeit(Fault, String),
+}
+
+/// How a player, such as an [outside program](crate::protocol::Program), forfeits a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fault {
+    /// It crashed, or broke its protocol.
+    Failed,
+    /// It did not answer in time.
+    OutOfTime,
+    /// It answered with something that is no legal move.
+    IllegalMove,
 }
 
 impl Error {
@@ -53,6 +67,7 @@ impl Error {
         match self {
             Self::Input(cause) => Self::Input(joined(place, &cause)),
             Self::False(cause) => Self::False(joined(place, &cause)),
+            Self::Forfeit(fault, cause) => Self::Forfeit(fault, joined(place, &cause)),
             Self::Interrupted | Self::ClosedPipe => self,
         }
     }
@@ -72,7 +87,7 @@ fn joined(place: &dyn Display, cause: &dyn Display) -> String {
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Input(message) | Self::False(message) => message,
+            Self::Input(message) | Self::False(message) | Self::Forfeit(_, message) => message,
             Self::Interrupted => "interrupted",
             Self::ClosedPipe => "the output was closed",
         })
@@ -128,7 +143,7 @@ pub fn exit_status(result: Result) -> ExitCode {
     let (status, prefix) = match error {
         Error::ClosedPipe => return ExitCode::SUCCESS,
         Error::False(_) => (1, ""),
-        Error::Input(_) => (2, "error: "),
+        Error::Input(_) | Error::Forfeit(..) => (2, "error: "),
         Error::Interrupted => (130, ""),
     };
     note(format_args!("{prefix}{error}"));

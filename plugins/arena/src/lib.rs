@@ -34,6 +34,7 @@
 extern crate self as arena;
 
 pub mod files;
+pub mod protocol;
 
 /// Options that mean the same under every verb. Flatten them into a [`Verb`].
 pub mod options {
@@ -72,7 +73,7 @@ pub use agent::Agent;
 pub use app::Arena;
 pub use checking::{CertificateFile, CertificateKind, OwnVerdict, report_check};
 pub use engine::{Engine, SearchInfo, Turn};
-pub use error::{Error, Result, exit_status, note};
+pub use error::{Error, Fault, Result, exit_status, note};
 pub use game::{Game, MoveOf, Players, StateOf};
 pub use players::{AlphaBetaEngine, GameClock, MctsEngine, MinimaxEngine, PlayerSpec, Settings};
 pub use progress::ProgressMonitor;

@@ -93,7 +93,7 @@ fn on_signal(requested: &mut Option<Instant>) {
     *requested = Some(Instant::now());
     let guards = guards();
     if *guards == 0 || INTERRUPTED.swap(true, Ordering::SeqCst) {
-        std::process::exit(130);
+        crate::protocol::exit_with_children(130);
     }
 }
 

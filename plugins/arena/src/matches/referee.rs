@@ -13,7 +13,7 @@ use super::tally::GameResult;
 use crate::flags::{Limits, SearchOptions};
 use crate::record::{file_stem, read_back};
 use crate::setup::Setup;
-use crate::{Agent, Ending, Engine, Error, Game, PlayerSpec, Record, Result, Turn};
+use crate::{Agent, Ending, Engine, Error, Fault, Game, PlayerSpec, Record, Result, Turn};
 
 /// The games of one schedule, by index from 0. A round is one opening played once for each seat, with the players
 /// rotated each time. `players` has one for each seat.
@@ -77,6 +77,7 @@ impl<G: Game> GameReferee<G> {
         }
 
         let mut move_times = vec![(0, Duration::ZERO); players.len()];
+        let mut forfeit = None;
         record.ending = loop {
             let Some(mover) = rules.turn(&record.end) else { break Ending::Finished };
             if record.moves.len() >= self.openings.max_plies {
@@ -84,13 +85,22 @@ impl<G: Game> GameReferee<G> {
             }
             let agent = &mut agents[seating[mover.index()]];
             let (turn, started) = (Turn::new(&record.end, Budget::unlimited().stop_flag(stop)), Instant::now());
-            let chosen = agent.choose(&Turn { start: &record.start, moves: &record.moves, ..turn });
+            let start_text = record.start_text.as_deref();
+            let chosen = agent.choose(&Turn { start: &record.start, start_text, moves: &record.moves, ..turn });
             let elapsed = started.elapsed();
             if stop.load(Ordering::Relaxed) {
                 return Err(Error::Interrupted);
             }
             let (moves, time) = &mut move_times[mover.index()];
             (*moves, *time) = (*moves + 1, *time + elapsed);
+            if let Err(Error::Forfeit(fault, cause)) = chosen {
+                forfeit = Some(format!("{} forfeits: {cause}", rules.player_name(mover)));
+                break match fault {
+                    Fault::Failed => Ending::Failed(mover),
+                    Fault::OutOfTime => Ending::OutOfTime(mover),
+                    Fault::IllegalMove => Ending::IllegalMove(mover),
+                };
+            }
             match chosen? {
                 None => break Ending::Resigned(mover),
                 Some(_) if !agent.charge_clock(elapsed) => break Ending::OutOfTime(mover),
@@ -99,7 +109,7 @@ impl<G: Game> GameReferee<G> {
             }
         };
         record.set_payoffs(rules);
-        let result = GameResult { move_times: Some(move_times), ..result_of(rules, &record, seating) };
+        let result = GameResult { move_times: Some(move_times), forfeit, ..result_of(rules, &record, seating) };
         let save = move |folder: &Path| self.game.save_record(&record, &file_stem(folder, record.number));
         Ok(PlayedGame { result, save: Some(Box::new(save)) })
     }
@@ -171,6 +181,7 @@ fn result_of<R: Notation>(rules: &R, record: &Record<R>, seating: Vec<usize>) ->
         seating,
         payoffs: record.payoffs.clone(),
         ending: record.ending,
+        forfeit: None,
         move_times: None,
         key,
     }

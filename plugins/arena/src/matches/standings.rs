@@ -48,8 +48,8 @@ impl Standing {
         self.games += 1;
         self.wins += u64::from(as_good == 1);
         self.draws += u64::from(is_top && as_good > 1);
-        self.forfeits +=
-            u64::from(matches!(ending, Ending::OutOfTime(who) | Ending::IllegalMove(who) if who.index() == seat));
+        let has_lost_early = ending.loser().is_some_and(|who| who.index() == seat);
+        self.forfeits += u64::from(has_lost_early && !matches!(ending, Ending::Resigned(_)));
         self.points += points(payoffs, seat);
         self.places += place(payoffs, seat);
         self.payoffs += i64::from(payoffs[seat]);

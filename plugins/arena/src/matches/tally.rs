@@ -17,6 +17,8 @@ pub(crate) struct GameResult {
     pub seating: Vec<usize>,
     pub payoffs: Vec<i32>,
     pub ending: Ending,
+    /// What a player that failed did wrong, which a saved game does not keep.
+    pub forfeit: Option<String>,
     /// The moves that each seat chose, and the time that they took, which a saved game does not keep.
     pub move_times: Option<Vec<(u64, Duration)>>,
     /// A hash of the seating and of all that followed the opening, by whichever moves that was reached.

@@ -151,7 +151,9 @@ impl SavedGame {
 
     /// `mover` is the player to move at the end, who is the one to have resigned or forfeited.
     fn ending(&self, mover: Option<Player>) -> Result<Ending> {
-        let losses = mover.map(|who| [Ending::Resigned, Ending::OutOfTime, Ending::IllegalMove].map(|loss| loss(who)));
+        let losses = mover.map(|who| {
+            [Ending::Resigned, Ending::OutOfTime, Ending::IllegalMove, Ending::Failed].map(|loss| loss(who))
+        });
         let mut endings = [Ending::Finished, Ending::PlyCap].into_iter().chain(losses.into_iter().flatten());
         let ending = endings.find(|known| self.fields.ending == known.name());
         ending.ok_or_else(|| Error::input("its moves do not lead to its ending"))

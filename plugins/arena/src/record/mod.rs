@@ -22,6 +22,8 @@ pub enum Ending {
     OutOfTime(Player),
     /// This seat chose a move that the rules forbid.
     IllegalMove(Player),
+    /// This seat's program crashed, or broke its protocol.
+    Failed(Player),
 }
 
 impl Ending {
@@ -29,7 +31,7 @@ impl Ending {
     pub fn loser(self) -> Option<Player> {
         match self {
             Self::Finished | Self::PlyCap => None,
-            Self::Resigned(who) | Self::OutOfTime(who) | Self::IllegalMove(who) => Some(who),
+            Self::Resigned(who) | Self::OutOfTime(who) | Self::IllegalMove(who) | Self::Failed(who) => Some(who),
         }
     }
 
@@ -40,6 +42,7 @@ impl Ending {
             Self::Resigned(_) => "resigned",
             Self::OutOfTime(_) => "out of time",
             Self::IllegalMove(_) => "illegal move",
+            Self::Failed(_) => "failed",
         }
     }
 }

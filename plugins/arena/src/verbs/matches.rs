@@ -19,6 +19,9 @@ use crate::matches::{Schedule, folder, progress_bar};
 use crate::setup::Setup;
 use crate::{Error, Game, PlayerSpec, Players, Result, SignalGuard, Verb, files, note, parse_count};
 
+/// The most forfeits whose causes are shown.
+const MAX_WARNINGS: u64 = 20;
+
 #[derive(clap::Args)]
 #[group(skip)]
 pub(super) struct Match<G: Game> {
@@ -106,9 +109,17 @@ impl Flags {
             })
         };
         let (mut tally, bar) = (Tally::new(players.iter().map(|spec| spec.text.as_str())), progress_bar(self.games));
+        let mut forfeits = 0;
         let ending = run_in_order(games, self.schedule.threads, &new_worker, &mut |games| {
             for PlayedGame { result, save } in games {
                 tally.add(&result);
+                if let Some(cause) = &result.forfeit {
+                    forfeits += 1;
+                    let last = if forfeits == MAX_WARNINGS { "\nwarning: later forfeits are only counted" } else { "" };
+                    if forfeits <= MAX_WARNINGS {
+                        bar.suspend(|| note(format_args!("warning: game {}: {cause}{last}", result.number)));
+                    }
+                }
                 if let Some((path, save)) = self.save.as_ref().zip(save) {
                     save(path)?;
                 }

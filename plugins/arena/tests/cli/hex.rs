@@ -239,7 +239,7 @@ fn a_match_seats_an_outside_engine_and_saves_sgf() {
 
 #[cfg(unix)]
 #[test]
-fn a_faulty_outside_engine_is_reported() {
+fn a_faulty_outside_engine_forfeits() {
     let against = |script: &str| {
         run(&[
             "match",
@@ -247,7 +247,7 @@ fn a_faulty_outside_engine_is_reported() {
             "-s3",
             &format!("gtp:command=sh -c '{script}',timeout=2s"),
             "random",
-            "--games=1",
+            "--games=2",
             "--json",
         ])
     };
@@ -256,14 +256,20 @@ fn a_faulty_outside_engine_is_reported() {
             "while read c a; do case $c in genmove) echo {mv};; quit) exit;; *) echo =;; esac; echo; done"
         ))
     };
-    against("exit").refusal("`sh` ended");
-    against("echo no board >&2").refusal("its last words were `no board`");
-    against("exec sleep 60").refusal("past its timeout");
-    answering("= banana").refusal("`banana` is not a cell");
-    answering("\\? no").refusal("refused `genmove b`");
-    for lost in ["= resign", "= z9"] {
-        assert_eq!(answering(lost).json()["players"][0]["losses"], 1);
+    for (run, cause) in [
+        (against("exit 3"), "`sh` ended without answering `boardsize 3` (exit status: 3)"),
+        (against("echo no board >&2"), "its last words were `no board`"),
+        (against("exec sleep 60"), "past its timeout"),
+        (answering("= banana"), "`banana` is not a cell"),
+        (answering("\\? no"), "refused `genmove"),
+    ] {
+        assert_eq!(run.errors.matches(cause).count(), 2, "{}", run.errors);
+        assert_eq!(run.json()["players"][0]["forfeits"], 2);
     }
+    for lost in ["= resign", "= z9"] {
+        assert_eq!(answering(lost).json()["players"][0]["losses"], 2);
+    }
+    against("while read c; do echo \\? no; echo; done").refusal("refused `boardsize 3 3`");
     arena("match hex gtp random").refusal("needs the program");
     arena("match hex gtp:command=/no/such/program random").refusal("cannot run");
 }

@@ -140,8 +140,8 @@ fn a_closed_pipe_hides_no_failure() {
     let position = "..B../...../...../...../..R.. r ox,boar horse,elephant crab";
     shell.write("last", &format!("{position}\nnonsense\n"));
     shell.write("first", &format!("nonsense\n{position}\n"));
-    // It resigns its first game and ends in its second.
-    shell.write("engine", "while read c a; do [ $c = genmove ] && ! mkdir moved && exit; echo = resign; echo; done");
+    // It ends in its first game, and when started again refuses the board.
+    shell.write("engine", "mkdir started && exit; while read c a; do echo ? no; echo; done");
     for (command, status) in [
         ("arena path grid map scenario --check", 1),
         ("arena tablebase onitama --men 2 --set 0 --results results", 0),

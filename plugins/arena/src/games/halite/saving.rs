@@ -94,7 +94,7 @@ pub(super) fn read(rules: &Halite, path: &Path, game: &mut Record<Halite>) -> Re
     let fault = |who: Player| match (state.fleet(who).status(), replay.last().fleet(who).status()) {
         (Status::Active, Status::Failed(Fault::Timeout)) => Some(Ending::OutOfTime(who)),
         (Status::Active, Status::Failed(Fault::Invalid)) => Some(Ending::IllegalMove(who)),
-        (Status::Active, Status::Failed(_)) => Some(Ending::Resigned(who)),
+        (Status::Active, Status::Failed(_)) => Some(Ending::Failed(who)),
         _ => None,
     };
     let forfeit = state.players().find_map(fault);

@@ -14,7 +14,7 @@ pub(super) fn write(rules: &Hex, game: &arena::Record<Hex>) -> Result<(&'static 
     let (last, cause) = match game.ending {
         Ending::Resigned(_) => (Some(Action::Resign), "Resign"),
         Ending::OutOfTime(_) => (Some(Action::Forfeit), "Time"),
-        Ending::IllegalMove(_) => (Some(Action::Forfeit), "Forfeit"),
+        Ending::IllegalMove(_) | Ending::Failed(_) => (Some(Action::Forfeit), "Forfeit"),
         _ => (None, ""),
     };
     if let Some(action) = last {

@@ -1,31 +1,22 @@
 //! A GTP client: it runs an external engine as a player.
 
-use std::io::{BufReader, Write};
-use std::process::{Child, ChildStderr, ChildStdin, Command, Stdio};
 use std::sync::Mutex;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use search_core::{ParseError, Rules};
 use search_core_hex::{Action, Cell, Colour, Hex, Move};
 
-use super::input::read_line;
-use arena::{Engine, Error, GameClock, Result, Settings, SignalGuard, Turn, note, parse_duration};
+use arena::protocol::Program;
+use arena::{Engine, Error, Fault, GameClock, Result, Settings, Turn, note};
 
 /// How long a reply may take beyond the time that the engine was given.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
-const POLL_PERIOD: Duration = Duration::from_millis(50);
-const TIME_TO_QUIT: Duration = Duration::from_secs(1);
 
 pub(in crate::games::hex) struct GtpClient {
     rules: Hex,
-    program: String,
-    child: Child,
-    input: ChildStdin,
-    lines: Receiver<String>,
-    last_error: Receiver<String>,
-    timeout: Duration,
+    program: Program,
+    /// The user's commands for each new process.
+    setup: String,
     clock: Option<GameClock>,
     /// Whether it accepted `time_settings` in this game, once that has been sent.
     has_time_settings: Option<bool>,
@@ -33,108 +24,65 @@ pub(in crate::games::hex) struct GtpClient {
     stones: Vec<(Colour, Cell)>,
 }
 
+/// The first line of the reply to `command`, or of its refusal.
+fn send(program: &mut Program, command: &str, search_time: Duration) -> Result<Result<String, String>> {
+    let mut reply = None;
+    program.ask(command, search_time, &mut |line| {
+        // What comes before a reply, such as a greeting, is skipped.
+        if reply.is_none() {
+            let text = |sign| line.strip_prefix(sign).map(|text: &str| text.trim().to_owned());
+            reply = text('=').map(Ok).or_else(|| text('?').map(Err));
+        }
+        reply.take_if(|_| line.is_empty())
+    })
+}
+
+fn refusal(command: &str, cause: &str) -> String {
+    format!("refused {}: {}", ParseError::quote(command), ParseError::quote(cause))
+}
+
+/// The reply to a command that the engine must accept, or forfeit.
+fn demand(program: &mut Program, command: &str, search_time: Duration) -> Result<String> {
+    send(program, command, search_time)?.map_err(|cause| program.forfeit(Fault::Failed, refusal(command, &cause)))
+}
+
+/// Gives a new process the rules and the user's commands. To refuse one is no forfeit, since the fault is in the options.
+fn set_up(program: &mut Program, rules: &Hex, setup: &str) -> Result {
+    let require = |program: &mut Program, command: &str| {
+        let reply = send(program, command, Duration::ZERO)?;
+        reply.map(drop).map_err(|cause| Error::input(format_args!("{} {}", program.name(), refusal(command, &cause))))
+    };
+    let (columns, rows) = (rules.size().width(), rules.size().height());
+    if !(columns == rows && send(program, &format!("boardsize {columns}"), Duration::ZERO)?.is_ok()) {
+        require(program, &format!("boardsize {columns} {rows}"))?;
+    }
+    _ = send(program, &format!("param_game allow_swap {}", u8::from(rules.has_swap())), Duration::ZERO)?;
+    let mut commands = setup.split([';', '\r', '\n']).map(str::trim).filter(|command| !command.is_empty());
+    commands.try_for_each(|command| require(program, command))
+}
+
 impl GtpClient {
     pub(in crate::games::hex) const ABOUT: &str =
         "an outside GTP engine; command=PROGRAM ARGUMENTS, setup=COMMAND;COMMAND and timeout=120s";
 
     pub(in crate::games::hex) fn start(rules: Hex, settings: &mut Settings) -> Result<Self> {
-        let words = settings.take("command", |text| shlex::split(text).ok_or("a quote is never closed"))?;
-        let setup: String = settings.take("setup", str::parse)?.unwrap_or_default();
-        let timeout = settings.take("timeout", parse_duration)?.unwrap_or(DEFAULT_TIMEOUT);
-        let Some((program, arguments)) = words.as_deref().and_then(<[String]>::split_first) else {
-            return Err(Error::input("it needs the program to run, such as gtp:command=mohex"));
-        };
-        let spawned = Command::new(program)
-            .args(arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn();
-        let program = ParseError::quote(program);
-        let mut child = spawned.map_err(|error| Error::at(format_args!("cannot run {program}"), error))?;
-        let (Some(input), Some(output), Some(errors)) = (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        else {
-            unreachable!("all were piped");
-        };
-        // A thread does the reading so that a silent engine can be given up on.
-        let (sender, lines) = mpsc::sync_channel(16);
-        thread::spawn(move || {
-            let mut output = BufReader::new(output);
-            while let Ok(Some((line, _))) = read_line(&mut output)
-                && sender.send(line).is_ok()
-            {}
-        });
-
-        let (last_error, clock, stones) = (last_line(errors), settings.clock(), Vec::new());
-        let mut client =
-            Self { rules, program, child, input, lines, last_error, timeout, clock, has_time_settings: None, stones };
-        let (columns, rows) = (rules.size().width(), rules.size().height());
-        if !(columns == rows && client.try_command(&format!("boardsize {columns}"))?) {
-            client.command(&format!("boardsize {columns} {rows}"))?;
-        }
-        client.try_command(&format!("param_game allow_swap {}", u8::from(rules.has_swap())))?;
-        for command in setup.split([';', '\n']).map(str::trim).filter(|command| !command.is_empty()) {
-            client.command(command)?;
-        }
-        Ok(client)
-    }
-
-    /// Whether the command succeeded, and the first line of its reply.
-    fn send(&mut self, command: &str, search_time: Duration) -> Result<(bool, String)> {
-        let guard = SignalGuard::new();
-        let reply = self.exchange(command, search_time, &guard);
-        if reply.is_err() {
-            // A signal to the whole process group may end the engine just before it is noticed here.
-            thread::sleep(POLL_PERIOD);
-        }
-        guard.finish().and(reply)
-    }
-
-    fn exchange(&mut self, command: &str, search_time: Duration, guard: &SignalGuard) -> Result<(bool, String)> {
-        let fault = |what: &str| Error::input(format_args!("{} {what} {}", self.program, ParseError::quote(command)));
-        let ended = |what: &str| match self.last_error.recv_timeout(TIME_TO_QUIT) {
-            Ok(words) => Error::input(format_args!("{}; its last words were `{}`", fault(what), words.escape_debug())),
-            Err(_) => fault(what),
-        };
-        writeln!(self.input, "{command}").map_err(|_| ended("ended before"))?;
-        let (started, mut reply) = (Instant::now(), None);
-        loop {
-            match self.lines.recv_timeout(POLL_PERIOD) {
-                Ok(line) => match (reply.take(), line.trim()) {
-                    (Some(reply), "") => return Ok(reply),
-                    (Some(first), _) => reply = Some(first),
-                    // What comes before a reply, such as a greeting, is skipped.
-                    (None, line) => {
-                        reply = line.strip_prefix(['=', '?']).map(|text| (line.starts_with('='), text.trim().into()));
-                    }
-                },
-                Err(RecvTimeoutError::Disconnected) => return Err(ended("ended without answering")),
-                Err(RecvTimeoutError::Timeout) => {}
-            }
-            guard.check()?;
-            if started.elapsed() > self.timeout.saturating_add(search_time) {
-                return Err(fault("went past its timeout without answering"));
-            }
-        }
+        let program = Program::new(settings, DEFAULT_TIMEOUT)?;
+        let setup = settings.take("setup", str::parse)?.unwrap_or_default();
+        Ok(Self { rules, program, setup, clock: settings.clock(), has_time_settings: None, stones: Vec::new() })
     }
 
     /// Sends a command that an engine need not know, and says whether it did.
     fn try_command(&mut self, command: &str) -> Result<bool> {
-        Ok(self.send(command, Duration::ZERO)?.0)
+        Ok(send(&mut self.program, command, Duration::ZERO)?.is_ok())
     }
 
     fn command(&mut self, command: &str) -> Result {
-        let reply = self.send(command, Duration::ZERO)?;
-        self.accepted(command, reply).map(drop)
+        demand(&mut self.program, command, Duration::ZERO).map(drop)
     }
 
-    fn accepted(&self, command: &str, (succeeded, text): (bool, String)) -> Result<String> {
-        let [command, cause] = [command, &text].map(ParseError::quote);
-        if succeeded {
-            Ok(text)
-        } else {
-            Err(Error::input(format_args!("{} refused {command}: {cause}", self.program)))
-        }
+    fn forget_game(&mut self) {
+        self.stones.clear();
+        self.has_time_settings = None;
     }
 
     /// Brings its board up to date. Engines differ on what a swap does, so after one the board is cleared and the
@@ -152,7 +100,8 @@ impl GtpClient {
             }
         }
         if !stones.starts_with(&self.stones) {
-            self.new_game(0)?;
+            self.forget_game();
+            self.command("clear_board")?;
         }
         for &(colour, cell) in &stones[self.stones.len()..] {
             self.command(&format!("play {} {cell}", letter(colour)))?;
@@ -211,7 +160,7 @@ impl GtpClient {
     /// Warns once, however many games and copies of the engine there are.
     fn warn(&self, what: &str) {
         static GIVEN: Mutex<Vec<String>> = Mutex::new(Vec::new());
-        let warning = format!("warning: {} {what}", self.program);
+        let warning = format!("warning: {} {what}", self.program.name());
         if let Ok(mut given) = GIVEN.lock()
             && !given.contains(&warning)
         {
@@ -219,19 +168,6 @@ impl GtpClient {
             given.push(warning);
         }
     }
-}
-
-/// Drains `errors`, and at their end sends the start of the last line that is not empty.
-fn last_line(errors: ChildStderr) -> Receiver<String> {
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
-        let (mut errors, mut last) = (BufReader::new(errors), None);
-        while let Ok(Some((line, _))) = read_line(&mut errors) {
-            last = Some(line).filter(|line| !line.trim().is_empty()).or(last);
-        }
-        last.map(|line| sender.send(line.trim().chars().take(200).collect()))
-    });
-    receiver
 }
 
 fn letter(colour: Colour) -> char {
@@ -243,9 +179,9 @@ impl Engine<Hex> for GtpClient {
         self.sync_board(turn)?;
         let (search_time, mover) = (self.send_time(turn)?, turn.state.mover());
         let command = format!("genmove {}", letter(mover));
-        let reply = self.send(&command, search_time)?;
-        let action = self.accepted(&command, reply)?.parse();
-        match action.map_err(|error| Error::at(format_args!("{} answered `{command}`", self.program), error))? {
+        let action = demand(&mut self.program, &command, search_time)?.parse();
+        let nonsense = |error| self.program.forfeit(Fault::IllegalMove, format_args!("answered `{command}`: {error}"));
+        match action.map_err(nonsense)? {
             Action::Place(cell) => {
                 self.stones.push((mover, cell));
                 Ok(Some(Move::Place(cell)))
@@ -256,20 +192,12 @@ impl Engine<Hex> for GtpClient {
     }
 
     fn new_game(&mut self, _seed: u64) -> Result {
-        self.stones.clear();
-        self.has_time_settings = None;
-        self.command("clear_board")
-    }
-}
-
-impl Drop for GtpClient {
-    fn drop(&mut self) {
-        let asked = Instant::now();
-        _ = writeln!(self.input, "quit");
-        while matches!(self.child.try_wait(), Ok(None)) && asked.elapsed() < TIME_TO_QUIT {
-            thread::sleep(Duration::from_millis(2));
-        }
-        _ = self.child.kill();
-        _ = self.child.wait();
+        self.forget_game();
+        self.program.begin_game(&mut |program, is_new| {
+            if is_new {
+                set_up(program, &self.rules, &self.setup)?;
+            }
+            demand(program, "clear_board", Duration::ZERO).map(drop)
+        })
     }
 }

@@ -67,7 +67,7 @@ fn next_request(input: &mut impl BufRead, stop: &mut Arc<AtomicBool>) -> io::Res
 }
 
 /// The next line, and whether it was short enough to be kept whole.
-pub(super) fn read_line(input: &mut impl BufRead) -> io::Result<Option<(String, bool)>> {
+fn read_line(input: &mut impl BufRead) -> io::Result<Option<(String, bool)>> {
     let mut line = Vec::new();
     input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
     let is_whole = line.len() <= MAX_LINE_BYTES || line.ends_with(b"\n");
