@@ -168,6 +168,18 @@ pub trait Game: Sized + Sync + 'static {
         4
     }
 
+    /// What each seat has at the `end` of a game, where payoffs only rank the seats, and a word for it such as `banked`.
+    /// `match` shows each player's mean.
+    fn amounts(&self, _end: &StateOf<Self>) -> Option<(&'static str, Vec<f64>)> {
+        None
+    }
+
+    /// For a game in which a turn is one move for each of several units: those that the side to move has yet to order,
+    /// in the order of their moves. Each is a description, and fields for JSON. `best` chooses a move for them all.
+    fn units_to_order(&self, _state: &StateOf<Self>) -> Vec<(String, serde_json::Map<String, serde_json::Value>)> {
+        Vec::new()
+    }
+
     /// A game of a match as a file: its extension and its contents. By default it is JSON with the moves as text,
     /// which [`--record`](crate::options::Setup) reads back.
     ///

@@ -109,7 +109,7 @@ impl<G: Game> GameReferee<G> {
             }
         };
         record.set_payoffs(rules);
-        let result = GameResult { move_times: Some(move_times), forfeit, ..result_of(rules, &record, seating) };
+        let result = GameResult { move_times: Some(move_times), forfeit, ..result_of(&self.game, &record, seating) };
         let save = move |folder: &Path| self.game.save_record(&record, &file_stem(folder, record.number));
         Ok(PlayedGame { result, save: Some(Box::new(save)) })
     }
@@ -140,7 +140,7 @@ impl<G: Game> Referee for GameReferee<G> {
         let (rules, opening) = (self.game.rules(), self.begin(players, index)?);
         let read = |path: &Path, record: &mut Record<G::Rules>| self.game.read_record(path, record);
         let record = read_back(rules, &read, path, &opening, self.openings.max_plies)?;
-        Ok(result_of(rules, &record, seating(players.len(), index)))
+        Ok(result_of(&self.game, &record, seating(players.len(), index)))
     }
 
     fn check_saving(&self, players: &[PlayerSpec], index: u64) -> Result {
@@ -169,7 +169,8 @@ fn limits_text(Limits { time, nodes, depth }: Limits) -> String {
 }
 
 /// The result of a game, without its times.
-fn result_of<R: Notation>(rules: &R, record: &Record<R>, seating: Vec<usize>) -> GameResult {
+fn result_of<G: Game>(game: &G, record: &Record<G::Rules>, seating: Vec<usize>) -> GameResult {
+    let rules = game.rules();
     let (opening, chosen) = record.moves.split_at(record.opening_plies);
     let mut state = record.start.clone();
     opening.iter().for_each(|&mv| rules.play(&mut state, mv));
@@ -180,6 +181,7 @@ fn result_of<R: Notation>(rules: &R, record: &Record<R>, seating: Vec<usize>) ->
         number: record.number,
         seating,
         payoffs: record.payoffs.clone(),
+        amounts: game.amounts(&record.end),
         ending: record.ending,
         forfeit: None,
         move_times: None,

@@ -19,6 +19,8 @@ pub(crate) struct Standing {
     points: f64,
     places: f64,
     payoffs: i64,
+    /// The name and the sum of its [amounts](crate::Game::amounts).
+    pub amount: Option<(&'static str, f64)>,
     /// The moves that it chose and their time, if any game was timed.
     move_times: Option<(u64, Duration)>,
     /// The points and games of the round under way.
@@ -77,6 +79,10 @@ impl Standing {
         [score, low.min(score), high.max(score)]
     }
 
+    pub(crate) fn mean_amount(&self) -> Option<(&'static str, f64)> {
+        self.amount.map(|(name, total)| (name, self.mean(total)))
+    }
+
     fn losses(&self) -> u64 {
         self.games - self.wins - self.draws
     }
@@ -88,13 +94,17 @@ impl Standing {
     /// An infinite Elo is `null`.
     pub(crate) fn to_json(&self) -> Value {
         let [score, low, high] = self.score();
-        json!({
+        let mut fields = json!({
             "player": self.name, "wins": self.wins, "draws": self.draws, "losses": self.losses(),
             "forfeits": self.forfeits, "score": score, "score_interval": [low, high],
             "elo": elo(score), "elo_interval": [elo(low), elo(high)],
             "mean_place": self.mean(self.places), "mean_payoff": self.mean(self.payoffs as f64),
             "milliseconds_a_move": self.milliseconds_per_move(),
-        })
+        });
+        if let Some((name, mean)) = self.mean_amount() {
+            fields[format!("mean_{name}")] = json!(mean);
+        }
+        fields
     }
 
     /// Headings and cells. Places and payoffs are shown where wins and losses do not say it all.
@@ -116,6 +126,13 @@ impl Standing {
         cells.push(("ms/move", self.milliseconds_per_move().map_or("-".into(), |time| format!("{time:.2}"))));
         cells
     }
+}
+
+/// A line with each player's mean [amount](crate::Game::amounts), if the game has one.
+pub(crate) fn amounts(standings: &[Standing]) -> Option<String> {
+    let (name, _) = standings.first()?.amount?;
+    let means = standings.iter().filter_map(|player| Some(format!("{} {:.0}", player.name, player.mean_amount()?.1)));
+    Some(format!("{name}, mean per game: {}", means.collect::<Vec<_>>().join(", ")))
 }
 
 /// A line of headings and a line for each player, in aligned columns.

@@ -16,6 +16,8 @@ pub(crate) struct GameResult {
     /// The player in each seat, as an index into the list of players.
     pub seating: Vec<usize>,
     pub payoffs: Vec<i32>,
+    /// See [`Game::amounts`](crate::Game::amounts).
+    pub amounts: Option<(&'static str, Vec<f64>)>,
     pub ending: Ending,
     /// What a player that failed did wrong, which a saved game does not keep.
     pub forfeit: Option<String>,
@@ -46,6 +48,9 @@ impl Tally {
         for (seat, &player) in game.seating.iter().enumerate() {
             let move_times = game.move_times.as_ref().map(|move_times| move_times[seat]);
             self.standings[player].add(seat, &game.payoffs, game.ending, move_times);
+            if let Some((name, amounts)) = &game.amounts {
+                self.standings[player].amount.get_or_insert((name, 0.0)).1 += amounts.get(seat).unwrap_or(&0.0);
+            }
         }
         let is_new =
             if self.seen.len() < MAX_REMEMBERED { self.seen.insert(game.key) } else { !self.seen.contains(&game.key) };

@@ -1,10 +1,10 @@
 //! `best`: choose one move.
 
 use std::cell::RefCell;
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
-use search_core::{Budget, Notation};
+use search_core::{Budget, Notation, Rules};
 use serde_json::{Map, Value, json};
 
 use crate::flags::{Format, SearchOptions};
@@ -30,24 +30,57 @@ impl<G: Game> Verb for Best<G> {
     const EXAMPLE: &'static str = "--time 200ms";
 
     fn run(self, out: &mut dyn Write) -> Result {
-        let (game, state) = self.setup.open()?;
-        let rules = game.rules();
-        let mut agent = Agent::new(&game, &self.player, &self.search.or_time(Duration::from_secs(1)))?;
+        let (game, mut state) = self.setup.open()?;
+        let (rules, units) = (game.rules(), game.units_to_order(&state));
+        let mut search = self.search.or_time(Duration::from_secs(1));
+        search.limits.time = search.limits.time.map(|time| time / units.len().max(1) as u32);
+        let mut agent = Agent::new(&game, &self.player, &search)?;
+        let mut last = None;
         let mut choose = |budget: Budget<'_>, listener: &dyn Fn(SearchInfo<'_>)| {
-            let chosen = agent.choose(&Turn { listener: Some(listener), ..Turn::new(&state, budget) })?;
-            Ok(chosen.map(|mv| rules.move_text(mv)))
+            if last.is_some_and(|mv| rules.try_play(&mut state, mv).is_err()) {
+                return Ok(None);
+            }
+            last = agent.choose(&Turn { listener: Some(listener), ..Turn::new(&state, budget) })?;
+            Ok(last.map(|mv| rules.move_text(mv)))
         };
-        choose_and_print(&mut choose, self.format, out)
+        choose_and_print(&mut choose, units, self.format, out)
     }
 }
 
-/// Searches, with a callback for its progress, and gives the text of the move.
+/// Searches, with a callback for its progress, and gives the text of the move. Another call plays that move, and
+/// chooses the next.
 type Choose<'a> = dyn FnMut(Budget<'_>, &dyn Fn(SearchInfo<'_>)) -> Result<Option<String>> + 'a;
 
-fn choose_and_print(choose: &mut Choose<'_>, format: Format, out: &mut dyn Write) -> Result {
+/// See [`Game::units_to_order`].
+type Unit = (String, Map<String, Value>);
+
+fn choose_and_print(choose: &mut Choose<'_>, units: Vec<Unit>, format: Format, out: &mut dyn Write) -> Result {
     let (monitor, fields) = (ProgressMonitor::new("thinking"), RefCell::new(Map::new()));
     let chosen = choose(monitor.budget(), &|info| drop(fields.replace(report(info, &monitor))))?;
-    monitor.finish().and(print(chosen, fields.take(), format, out))
+    let mut moves = Vec::from_iter(chosen.clone());
+    while (1..units.len()).contains(&moves.len())
+        && let Some(next) = choose(monitor.budget(), &|_| {})?
+    {
+        moves.push(next);
+    }
+    let (finished, mut fields) = (monitor.finish(), fields.take());
+    let orders: Vec<_> = units.into_iter().zip(moves).collect();
+    if orders.is_empty() {
+        return finished.and(print(chosen, fields, format, out));
+    }
+    let lines = orders.iter().map(|((unit, _), mv)| format!("{mv:8} {unit}")).collect::<Vec<_>>().join("\n");
+    if format.json {
+        let with_move = |((_, mut fields), mv): (Unit, String)| {
+            fields.insert("move".into(), mv.into());
+            Value::Object(fields)
+        };
+        fields.insert("orders".into(), orders.into_iter().map(with_move).collect());
+    } else if io::stdout().is_terminal() {
+        return finished.and(Ok(writeln!(out, "{lines}")?));
+    } else {
+        note(lines);
+    }
+    finished.and(print(chosen, fields, format, out))
 }
 
 /// Shows `info` on standard error, and returns it as JSON fields.

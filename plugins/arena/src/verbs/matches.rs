@@ -13,7 +13,7 @@ use crate::flags::{Format, Limits, Memory, SearchOptions, parse_games};
 use crate::matches::pool::{Worker, run_in_order};
 use crate::matches::rating::Sprt;
 use crate::matches::referee::{GameReferee, PlayedGame, Referee};
-use crate::matches::standings::{Standing, table};
+use crate::matches::standings::{Standing, amounts, table};
 use crate::matches::tally::Tally;
 use crate::matches::{Schedule, folder, progress_bar};
 use crate::setup::Setup;
@@ -158,6 +158,7 @@ impl Flags {
             return Ok(writeln!(out, "{result}")?);
         }
         writeln!(out, "{}", table(&standings, with_places))?;
+        amounts(&standings).into_iter().for_each(note);
         if let Some((ratio, accepted)) = test {
             let verdict = accepted.map_or("is undecided".into(), |elo| format!("accepts {elo:+} Elo"));
             writeln!(

@@ -9,15 +9,15 @@ mod show;
 
 use std::path::{Path, PathBuf};
 
-use search_core::Rules;
-use search_core_halite::{Config, Halite, State};
+use search_core::{Player, Rules};
+use search_core_halite::{Config, Fleet, Halite, State};
 
+use self::record::{Recorded, parse_seat, parse_step};
 use arena::{Error, Game, Players, Record, Result, Verbs};
 
 pub(super) struct HaliteGame {
     rules: Halite,
-    /// The step of a replay that `--record` chose.
-    recorded: Option<State>,
+    recorded: Option<Recorded>,
 }
 
 #[derive(clap::Args)]
@@ -66,8 +66,11 @@ pub(super) struct Options {
     #[arg(long, value_name = "FILE", conflicts_with = "numbers")]
     record: Option<PathBuf>,
     /// The step of that replay [default: its last]
-    #[arg(long, value_name = "N", requires = "record")]
+    #[arg(long, value_name = "N", requires = "record", allow_negative_numbers = true, value_parser = parse_step)]
     step: Option<u32>,
+    /// The player to move at that step, from A to D. Those seated earlier are taken to give no orders
+    #[arg(long, value_name = "LETTER", requires = "record", value_parser = parse_seat)]
+    seat: Option<Player>,
 }
 
 impl Game for HaliteGame {
@@ -82,11 +85,10 @@ impl Game for HaliteGame {
         "Halite IV as on Kaggle. A move is one unit's order, and a position comes from --record".into()
     }
 
-    fn new(Options { numbers, record, step }: Options) -> Result<Self> {
+    fn new(Options { numbers, record, step, seat }: Options) -> Result<Self> {
         if let Some(path) = record {
-            let replay = record::read(&path)?;
-            let state = step.map_or(Ok(replay.last()), |step| record::state_at(&replay, step))?;
-            return Ok(Self { rules: replay.game().clone(), recorded: Some(state.clone()) });
+            let recorded = Recorded::new(record::read(&path)?, step, seat)?;
+            return Ok(Self { rules: recorded.replay.game().clone(), recorded: Some(recorded) });
         }
         let mut config = Config::default();
         (config.size, config.episode_steps, config.random_seed) = (numbers.size, numbers.steps, numbers.map);
@@ -112,11 +114,15 @@ impl Game for HaliteGame {
     }
 
     fn start(&self) -> State {
-        self.recorded.clone().unwrap_or_else(|| self.rules.start())
+        self.recorded.as_ref().map_or_else(|| self.rules.start(), |recorded| recorded.start.clone())
     }
 
     fn seeded_start(&self, seed: u64) -> State {
-        self.recorded.clone().unwrap_or_else(|| self.rules.map(self.rules.config().random_seed.unwrap_or(seed)))
+        if self.recorded.is_some() {
+            self.start()
+        } else {
+            self.rules.map(self.rules.config().random_seed.unwrap_or(seed))
+        }
     }
 
     /// The maps make the rounds of a match differ.
@@ -126,6 +132,14 @@ impl Game for HaliteGame {
 
     fn describe(&self, state: &State, fields: &mut serde_json::Map<String, serde_json::Value>) {
         fields.extend(show::describe(state).map(|(name, value)| (name.to_string(), value)));
+    }
+
+    fn amounts(&self, end: &State) -> Option<(&'static str, Vec<f64>)> {
+        Some(("banked", end.fleets().iter().map(Fleet::bank).collect()))
+    }
+
+    fn units_to_order(&self, state: &State) -> Vec<(String, serde_json::Map<String, serde_json::Value>)> {
+        show::units_to_order(&self.rules, state)
     }
 
     fn write_record(&self, record: &Record<Halite>) -> Result<(&'static str, Vec<u8>)> {

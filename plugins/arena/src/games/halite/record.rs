@@ -4,8 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
-use search_core_halite::State;
+use search_core::{Player, Rules};
 use search_core_halite::kaggle::Replay;
+use search_core_halite::{Order, State, Status};
 
 use arena::{Bytes, Error, Result, Verb, files};
 
@@ -24,12 +25,62 @@ pub(super) fn read(path: &Path) -> Result<Replay> {
     Replay::from_json(&files::decode(bytes)).map_err(|error| Error::at(name, error))
 }
 
-pub(super) fn state_at(replay: &Replay, step: u32) -> Result<&State> {
+/// The place in a replay that `--record`, `--step` and `--seat` chose.
+pub(super) struct Recorded {
+    pub(super) replay: Replay,
+    /// The state at that step, with the seat's player to move.
+    pub(super) start: State,
+}
+
+impl Recorded {
+    pub(super) fn new(replay: Replay, step: Option<u32>, seat: Option<Player>) -> Result<Self> {
+        let index = index_of(&replay, step.unwrap_or(replay.last().step())).map_err(|error| error.within("--step"))?;
+        let (rules, mut start) = (replay.game(), replay.states()[index].clone());
+        if let Some(seat) = seat {
+            check_seat(&start, seat).map_err(|error| error.within("--seat"))?;
+            while rules.turn(&start) != Some(seat) {
+                rules.play(&mut start, Order::Stay);
+            }
+        }
+        Ok(Self { replay, start })
+    }
+}
+
+/// Where `step` is among the replay's states.
+pub(super) fn index_of(replay: &Replay, step: u32) -> Result<usize> {
     let (first, last) = (replay.states()[0].step(), replay.last().step());
-    let state = step.checked_sub(first).and_then(|place| replay.states().get(place as usize));
-    state.ok_or_else(|| {
-        Error::at("--step", format_args!("the replay has no step {step}; expected from {first} to {last}"))
-    })
+    let index = step.checked_sub(first).map(|index| index as usize).filter(|&index| index < replay.states().len());
+    index.ok_or_else(|| Error::input(format_args!("the replay has no step {step}; expected from {first} to {last}")))
+}
+
+fn check_seat(state: &State, seat: Player) -> Result {
+    let is_active = |&player: &Player| state.fleet(player).status() == Status::Active;
+    let active: Vec<String> = state.players().filter(is_active).map(|player| letter(player).into()).collect();
+    let (name, step) = (letter(seat), state.step());
+    if active.is_empty() {
+        Err(Error::input(format_args!("the game is over at step {step}; expected an earlier --step")))
+    } else if !active.contains(&name.into()) {
+        Err(Error::input(format_args!(
+            "no player {name} is in the game at step {step}; expected {}",
+            active.join(", ")
+        )))
+    } else {
+        Ok(())
+    }
+}
+
+/// `A` for the first seat, and so on.
+pub(super) fn letter(seat: Player) -> char {
+    char::from(b'A' + seat.index() as u8)
+}
+
+pub(super) fn parse_seat(text: &str) -> Result<Player, &'static str> {
+    let is_named = |&seat: &Player| text.trim().eq_ignore_ascii_case(&letter(seat).to_string());
+    (0..4).map(Player::new).find(is_named).ok_or("expected A, B, C or D")
+}
+
+pub(super) fn parse_step(text: &str) -> Result<u32, &'static str> {
+    text.trim().parse().map_err(|_| "expected a step of the replay, such as 200")
 }
 
 #[derive(clap::Args)]

@@ -5,11 +5,12 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::ColorChoice;
-use search_core::{Notation, ParseError};
-use search_core_halite::{Control, Halite, Point, State, Torus};
-use serde_json::{Value, json};
+use search_core::{Notation, ParseError, Rules};
+use search_core_halite::{Control, Halite, Point, State, Torus, UnitId};
+use serde_json::{Map, Value, json};
 
 use super::HaliteGame;
+use super::record::letter;
 use arena::options::{Format, Setup};
 use arena::{Error, Result, Verb, files, position_json};
 
@@ -116,6 +117,21 @@ pub(super) fn describe(state: &State) -> [(&'static str, Value); 4] {
         ("halite", json!(state.cells())),
         ("players", players),
     ]
+}
+
+/// The units that the player to move has yet to order, as [`Game::units_to_order`](arena::Game::units_to_order) asks.
+pub(super) fn units_to_order(rules: &Halite, state: &State) -> Vec<(String, Map<String, Value>)> {
+    let Some((player, next)) = rules.turn(state).zip(rules.unit_to_order(state)) else { return Vec::new() };
+    let fleet = state.fleet(player);
+    let yards = fleet.yards().iter().map(|yard| ("shipyard", yard.id, yard.at, 0.0));
+    let units = yards.chain(fleet.ships().iter().map(|ship| ("ship", ship.id, ship.at, ship.cargo)));
+    let describe = |(kind, id, at, cargo): (&str, UnitId, Point, f64)| {
+        let load = if cargo > 0.0 { format!(" with {cargo:.0}") } else { String::new() };
+        let fields = [("id", json!(id.to_string())), ("kind", json!(kind)), ("cell", json!(state.torus().index(at)))];
+        let text = format!("{}'s {kind} {id} at {at}{load}", letter(player));
+        (text, fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
+    };
+    units.skip_while(|&(_, id, ..)| id != next).map(describe).collect()
 }
 
 fn svg(rules: &Halite, state: &State, marked: &[Point]) -> String {

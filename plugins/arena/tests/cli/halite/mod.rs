@@ -11,6 +11,8 @@ use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::command::arena;
+
 /// The start of an ELF header.
 const X86_64_LINUX: &str = "\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0\x3e\0\x01\0\0\0";
 const HOSTILE_NAME: &str = "</script><img src=x onerror=\"document.title='hacked'\"><!-- {data} &amp;";
@@ -133,6 +135,42 @@ fn bad_options_are_named() {
     ] {
         assert!(folder.refusal(command).contains(expected), "{}", folder.refusal(command));
     }
+}
+
+#[test]
+fn best_names_the_order_of_each_unit_and_pipes_only_the_first() {
+    let folder = Folder::with_game();
+    let command = format!("best halite miner --record {}/game-0001.json --step 30 --seat b", folder.0.path().display());
+    let (game, answer, run) = (folder.game(), arena(&format!("{command} --json")).json(), arena(&command));
+    let (fleet, played) = (&game["steps"][30][0]["observation"]["players"][1], &game["steps"][31][1]["action"]);
+    let orders = answer["orders"].as_array().unwrap();
+    assert!(
+        orders.len() > 3 && orders.len() == fleet[1].as_object().unwrap().len() + fleet[2].as_object().unwrap().len()
+    );
+    for (order, line) in orders.iter().zip(run.errors.lines()) {
+        let (id, word) = (order["id"].as_str().unwrap(), order["move"].as_str().unwrap());
+        assert_eq!(word, played[id].as_str().unwrap_or("STAY"), "{id}");
+        assert_eq!(order["cell"], *if order["kind"] == "ship" { &fleet[2][id][0] } else { &fleet[1][id] });
+        assert!(line.starts_with(word) && line.contains(&format!(" {id} at ")), "{line}");
+    }
+    assert_eq!(run.errors.lines().count(), orders.len());
+    assert_eq!(run.output, format!("{}\n", orders[0]["move"].as_str().unwrap()));
+}
+
+#[test]
+fn a_match_shows_the_halite_banked() {
+    let folder = Folder(tempfile::tempdir().unwrap());
+    let command = "match halite miner greedy --players 2 --size 7 --steps 60 --games 2 --save";
+    let run = arena(&format!("{command} {}", folder.0.path().display()));
+    let bank = |name, seat: usize| {
+        let game: Value = serde_json::from_str(&folder.read(name)).unwrap();
+        game["steps"].as_array().unwrap().last().unwrap()[0]["observation"]["players"][seat][0].as_f64().unwrap()
+    };
+    let mean = (bank("game-0001.json", 0) + bank("game-0002.json", 1)) / 2.0;
+    assert!(run.errors.contains(&format!("banked, mean per game: miner {mean:.0}, greedy ")), "{}", run.errors);
+    assert!(!run.output.contains("banked"));
+    let resumed: Value = serde_json::from_str(&folder.run(&format!("{command} @ --json")).unwrap()).unwrap();
+    assert_eq!(resumed["players"][0]["mean_banked"], mean);
 }
 
 #[test]
