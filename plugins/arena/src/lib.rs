@@ -21,6 +21,7 @@
 //! | A verb | [`Verb`], with [`options`], [`files`] and [`ProgressMonitor`] |
 //! | An engine protocol | A verb that runs an [`Agent`] |
 //! | An endgame tablebase | [`TablebaseSolver`], [`TablebaseEngine`], and `with_tablebase` on [`AlphaBetaEngine`] and [`MctsEngine`] |
+//! | A picture | [`Game::picture`], with [`picture`] |
 //! | A kind of certificate | [`CertificateKind`] |
 //! | A faster board type for some sizes | [`SolverAdapter`] and [`EngineAdapter`] |
 //!
@@ -34,6 +35,7 @@
 extern crate self as arena;
 
 pub mod files;
+pub mod picture;
 pub mod protocol;
 
 /// Options that mean the same under every verb. Flatten them into a [`Verb`].

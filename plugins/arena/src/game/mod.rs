@@ -12,6 +12,7 @@ use search_core::solve::{Solve, Solver};
 use search_core::{Bounds, Budget, Notation, ParseError, Rules};
 
 pub use self::players::Players;
+use crate::picture::{Picture, Scene};
 use crate::record::{self, SavedGame};
 use crate::{CertificateKind, Engine, MctsEngine, Record, Result, Settings, Verbs, files};
 
@@ -79,6 +80,9 @@ pub trait Game: Sized + Sync + 'static {
 
     /// The kinds of certificate of its own that `check` reads, beside the general ones.
     const CERTIFICATE_KINDS: &'static [CertificateKind] = &[];
+
+    /// What `show --mark` can add to the game's [picture](Self::picture): each a name, and a few words for help.
+    const PICTURE_MARKS: &'static [(&'static str, &'static str)] = &[];
 
     /// The word on the command line.
     fn name() -> String;
@@ -257,7 +261,12 @@ pub trait Game: Sized + Sync + 'static {
     /// Adds the game's own fields to the object that `show --json` prints.
     fn describe(&self, _state: &StateOf<Self>, _fields: &mut serde_json::Map<String, serde_json::Value>) {}
 
-    /// The position as an SVG picture, if the game can draw one.
+    /// Draws a position with its last move, if the game can. The [`picture`](crate::picture) module has an example.
+    fn picture(&self, _scene: &Scene<'_, Self::Rules>) -> Option<Picture> {
+        None
+    }
+
+    /// The position as a whole SVG document, for a game that has no [`picture`](Self::picture).
     fn svg(&self, _state: &StateOf<Self>) -> Option<String> {
         None
     }

@@ -1,10 +1,12 @@
 //! Connect-N on the command line.
 
+mod picture;
+
 use std::num::NonZeroUsize;
 
 use search_core::perft::perft;
 use search_core::solve::{Solve, Solver};
-use search_core::{Bounds, Notation, ParseError, Player};
+use search_core::{Bounds, Notation, ParseError};
 use search_core_connect::{
     AnyConnect, Connect, ConnectEvaluator, ConnectFour, ConnectKnowledge, Shape, Size, Task, Variable,
 };
@@ -12,6 +14,7 @@ use serde_json::json;
 
 use super::with_hint;
 use arena::files::{self, columns::is_padding};
+use arena::picture::{Picture, Scene};
 use arena::{
     AlphaBetaEngine, Engine, EngineAdapter, Error, Game, MinimaxEngine, Players, Result, Settings, SolverAdapter,
     StateOf,
@@ -21,18 +24,26 @@ pub(super) struct ConnectN(AnyConnect);
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// Columns
-    #[arg(long, default_value_t = 7)]
-    width: u32,
-    /// Rows
-    #[arg(long, default_value_t = 6)]
-    height: u32,
+    /// Columns and rows, such as 8x6, or the side of a square board
+    #[arg(long, short, value_parser = parse_size)]
+    size: Option<(u32, u32)>,
+    /// Columns [default: 7]
+    #[arg(long)]
+    width: Option<u32>,
+    /// Rows [default: 6]
+    #[arg(long)]
+    height: Option<u32>,
     /// How many in a row win
     #[arg(long, default_value_t = 4)]
     connect: u32,
     /// The number of the leftmost column, in what is read and written. Saved games and certificates stay the same
     #[arg(long, value_name = "0|1", default_value_t = 1, value_parser = clap::value_parser!(u8).range(..=1))]
     columns_from: u8,
+}
+
+fn parse_size(text: &str) -> Result<(u32, u32), &'static str> {
+    let (columns, rows) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    columns.trim().parse().ok().zip(rows.trim().parse().ok()).ok_or("expected columns and rows, such as 8x6")
 }
 
 impl Game for ConnectN {
@@ -47,7 +58,14 @@ impl Game for ConnectN {
         "Connect Four on any board. A position is the columns played: 4453".into()
     }
 
-    fn new(Options { width, height, connect, columns_from }: Options) -> Result<Self> {
+    fn new(Options { size, width, height, connect, columns_from }: Options) -> Result<Self> {
+        let (columns, rows) = size.unwrap_or((7, 6));
+        let (width, height) = (width.unwrap_or(columns), height.unwrap_or(rows));
+        // A saved file gives its width and height too, so the options may agree.
+        if size.is_some_and(|size| size != (width, height)) {
+            let cause = format!("it is {columns}x{rows}, but --width, --height or the file gives {width}x{height}");
+            return Err(Error::at("--size", cause));
+        }
         let size = Size::new(width, height, connect).map_err(Error::input)?;
         Ok(Self(AnyConnect::of_size(size).with_columns_from_zero(columns_from == 0)))
     }
@@ -157,24 +175,8 @@ impl Game for ConnectN {
         }
     }
 
-    fn svg(&self, state: &StateOf<Self>) -> Option<String> {
-        let (width, height) = (self.0.size().width(), self.0.size().height());
-        let mut svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {0} {1}\">\n\
-             <rect width=\"{0}\" height=\"{1}\" rx=\"12\" fill=\"#1f4fa3\"/>\n",
-            50 * width + 10,
-            50 * height + 10,
-        );
-        for (column, row) in (0..width).flat_map(|column| (0..height).map(move |row| (column, row))) {
-            let colour = match self.0.stone(state, column, row) {
-                None => "white",
-                Some(Player::FIRST) => "#e03c31",
-                Some(_) => "#ffd23f",
-            };
-            let (x, y) = (50 * column + 30, 50 * (height - row) - 20);
-            svg += &format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"20\" fill=\"{colour}\"/>\n");
-        }
-        Some(svg + "</svg>\n")
+    fn picture(&self, scene: &Scene<'_, AnyConnect>) -> Option<Picture> {
+        Some(picture::draw(&self.0, scene))
     }
 }
 

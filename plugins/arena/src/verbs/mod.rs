@@ -36,7 +36,7 @@ impl Verbs {
 }
 
 /// Whose turn it is, or how the game ended.
-fn status<R: Notation>(rules: &R, state: &R::State) -> String {
+pub(crate) fn status<R: Notation>(rules: &R, state: &R::State) -> String {
     if let Some(mover) = rules.turn(state) {
         return format!("{} to move", rules.player_name(mover));
     }

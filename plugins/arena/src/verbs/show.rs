@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use super::status;
 use crate::engine::move_texts;
 use crate::flags::Format;
+use crate::picture::{self, Scene};
 use crate::setup::Setup;
 use crate::{Game, Result, StateOf, Verb, files};
 
@@ -41,7 +42,13 @@ impl<G: Game> Verb for Show<G> {
         let (game, state) = self.setup.open()?;
         let (rules, state) = (game.rules(), &state);
         let (diagram, status) = (|| rules.diagram(state), || status(rules, state));
-        self.flags.print(&diagram, &status, &|| game.svg(state), &|| position_json(&game, state), out)
+        self.flags.print(
+            &diagram,
+            &status,
+            &|| picture::draw(&game, &Scene::new(state)),
+            &|| position_json(&game, state),
+            out,
+        )
     }
 }
 
@@ -50,12 +57,12 @@ impl Flags {
         &self,
         diagram: &dyn Fn() -> String,
         status: &dyn Fn() -> String,
-        svg: &dyn Fn() -> Option<String>,
+        svg: &dyn Fn() -> String,
         json: &dyn Fn() -> Value,
         out: &mut dyn Write,
     ) -> Result {
         if let Some(path) = &self.svg {
-            files::write_or_print(path, svg().unwrap_or_else(|| text_to_svg(&diagram())).as_bytes(), out)
+            files::write_or_print(path, svg().as_bytes(), out)
         } else if self.format.json {
             Ok(writeln!(out, "{}", json())?)
         } else {
@@ -96,19 +103,4 @@ fn common_fields(
     fields.insert("moves".into(), moves.into());
     fields.insert("payoffs".into(), payoffs.into());
     fields
-}
-
-/// The terminal diagram as a picture, for a game that draws none of its own.
-fn text_to_svg(diagram: &str) -> String {
-    let width = 20 + 10 * diagram.lines().map(|line| line.chars().count()).max().unwrap_or(0);
-    let height = 20 + 20 * diagram.lines().count();
-    let mut svg = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" font-family=\"monospace\" \
-         font-size=\"16\" xml:space=\"preserve\">\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n"
-    );
-    for (row, line) in diagram.lines().enumerate() {
-        let text = line.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        svg += &format!("<text x=\"10\" y=\"{}\">{text}</text>\n", 25 + 20 * row);
-    }
-    svg + "</svg>\n"
 }

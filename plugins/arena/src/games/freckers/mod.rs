@@ -10,6 +10,7 @@ use search_core_freckers::reference::{PlainEvaluator, PlainFreckers};
 use search_core_freckers::{Colour, Freckers, FreckersEvaluator, State};
 use serde_json::json;
 
+use arena::picture::{Picture, Scene};
 use arena::{AlphaBetaEngine, EngineAdapter, Game, MinimaxEngine, Players, Result, Settings, Verbs};
 
 pub(super) struct FreckersGame(Freckers);
@@ -84,7 +85,7 @@ impl Game for FreckersGame {
         fields.insert("turns".into(), json!(position.turns()));
     }
 
-    fn svg(&self, position: &State) -> Option<String> {
-        Some(picture::svg(position))
+    fn picture(&self, scene: &Scene<'_, Freckers>) -> Option<Picture> {
+        Some(picture::draw(&self.0, scene))
     }
 }

@@ -2,14 +2,34 @@
 
 use search_core::Rules;
 use search_core::bitboard::Bitboard;
-use search_core_freckers::{Action, Colour, OneFrog, State};
+use search_core_freckers::{Action, Colour, Freckers, OneFrog};
+
+use arena::picture::{Picture, Point, Scene};
+
+const SIDE: u32 = 430;
+const COLOURS: [&str; 2] = ["#d1342b", "#1f4fa3"];
 
 fn centre(index: u32) -> u32 {
     50 * index + 50
 }
 
-pub(super) fn svg(position: &State) -> String {
-    board(position.pads(), position.frogs(Colour::Red), position.frogs(Colour::Blue)) + "</svg>\n"
+fn middle(cell: u32) -> Point {
+    (centre(cell % 8).into(), centre(cell / 8).into())
+}
+
+/// The last move is an arrow through the cells that it landed on, or a ring round each pad that it grew.
+pub(super) fn draw(rules: &Freckers, scene: &Scene<'_, Freckers>) -> Picture {
+    let (state, mut picture) = (scene.state, Picture::new(SIDE.into(), SIDE.into()).with_colours(&COLOURS));
+    picture.add(format_args!("{}", board(state.pads(), state.frogs(Colour::Red), state.frogs(Colour::Blue))));
+    let Some((mv, before)) = scene.last_move(rules) else { return picture };
+    let grown = state.pads() & !before.pads();
+    grown.ones().for_each(|cell| picture.ring(middle(cell), 21.0, Picture::LAST_MOVE));
+    if let Some(action) = rules.action(&before, mv) {
+        let route: Vec<Point> = action.cells(before.occupied()).map(|cell| middle(cell.into())).collect();
+        route.last().inspect(|&&end| picture.ring(end, 19.0, Picture::LAST_MOVE));
+        picture.arrow(&route, 20.0, Picture::LAST_MOVE);
+    }
+    picture
 }
 
 /// Each move is a line through the cells that it lands on, with its number where it ends.
@@ -30,21 +50,20 @@ pub(super) fn route_svg(puzzle: &OneFrog, actions: &[Action]) -> String {
             y + 5
         );
     }
-    lines + &numbers + "</svg>\n"
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {SIDE} {SIDE}\" font-family=\"sans-serif\" font-size=\"14\" \
+         text-anchor=\"middle\">\n<rect width=\"{SIDE}\" height=\"{SIDE}\" fill=\"white\"/>\n{lines}{numbers}</svg>\n"
+    )
 }
 
-/// The picture without its closing tag.
+/// The pond with its coordinates, as SVG elements.
 fn board(pads: u64, red: u64, blue: u64) -> String {
-    let mut svg = String::from(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 430 430\" font-family=\"sans-serif\" font-size=\"14\" \
-         text-anchor=\"middle\">\n<rect width=\"430\" height=\"430\" fill=\"white\"/>\n\
-         <rect x=\"25\" y=\"25\" width=\"400\" height=\"400\" rx=\"12\" fill=\"#cfe8f5\"/>\n",
-    );
+    let mut svg = String::from("<rect x=\"25\" y=\"25\" width=\"400\" height=\"400\" rx=\"12\" fill=\"#cfe8f5\"/>\n");
     for index in 0..8 {
         let at = centre(index);
         svg += &format!("<text x=\"{at}\" y=\"18\">{index}</text><text x=\"12\" y=\"{}\">{index}</text>\n", at + 5);
     }
-    let layers = [(pads | red | blue, 22, "#8cc97a"), (red, 15, "#d1342b"), (blue, 15, "#1f4fa3")];
+    let layers = [(pads | red | blue, 22, "#8cc97a"), (red, 15, COLOURS[0]), (blue, 15, COLOURS[1])];
     for (cells, radius, colour) in layers {
         for cell in cells.ones() {
             let (x, y) = (centre(cell % 8), centre(cell / 8));

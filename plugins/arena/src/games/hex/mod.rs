@@ -19,6 +19,7 @@ use serde_json::json;
 
 use self::sgf::read_sgf;
 use super::with_hint;
+use arena::picture::{Picture, Scene};
 use arena::{CertificateKind, Engine, Error, Game, MctsEngine, Players, Result, Settings, SolverAdapter, Verbs};
 
 pub(super) struct HexGame {
@@ -80,6 +81,7 @@ impl Game for HexGame {
     type Options = Options;
 
     const CERTIFICATE_KINDS: &'static [CertificateKind] = &[proofs::CONNECTIONS];
+    const PICTURE_MARKS: &'static [(&'static str, &'static str)] = svg::MARKS;
 
     fn name() -> String {
         "hex".into()
@@ -199,8 +201,8 @@ impl Game for HexGame {
         fields.extend(values.map(|(name, value)| (name.to_string(), value)));
     }
 
-    fn svg(&self, position: &State) -> Option<String> {
-        Some(svg::draw(&self.rules, position))
+    fn picture(&self, scene: &Scene<'_, Hex>) -> Option<Picture> {
+        Some(svg::draw(&self.rules, scene))
     }
 }
 

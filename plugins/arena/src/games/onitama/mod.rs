@@ -3,6 +3,7 @@
 mod cards;
 mod deck;
 mod entries;
+mod picture;
 mod probe;
 mod saved;
 mod tablebase;
@@ -18,6 +19,7 @@ use serde_json::json;
 
 use self::cards::{Cards, Dealer};
 use self::saved::SavedTablebase;
+use arena::picture::{Picture, Scene};
 use arena::{
     AlphaBetaEngine, Engine, Game, MctsEngine, MinimaxEngine, Players, Result, Settings, TablebaseEngine,
     TablebaseSolver, Verbs,
@@ -117,6 +119,10 @@ impl Game for OnitamaGame {
             Some(tablebase) => Box::new(TablebaseEngine::new(self.rules.clone(), search, tablebase.clone())),
             None => search,
         }
+    }
+
+    fn picture(&self, scene: &Scene<'_, Onitama>) -> Option<Picture> {
+        Some(picture::draw(&self.rules, scene))
     }
 
     fn describe(&self, state: &State, fields: &mut serde_json::Map<String, serde_json::Value>) {
