@@ -56,6 +56,7 @@
 //! | find the exact result of a position | [`Solver`], with [`Solve`] and an [`Aim`] | [`solve`] |
 //! | write and check a proof of that result | [`proof::Builder`], [`certify`] | [`proof`] |
 //! | give every position its value, cycles included | [`Reachable`] | [`retrograde`] |
+//! | add dice or cards, and find the expected payoff | [`Player::CHANCE`], [`Expectations`] | [`chance`] |
 //! | find shortest paths, and plan routes through time | [`PathFinder`], [`IdaStar`] | [`path`] |
 //! | read and write moves and positions | [`Notation`] | [`text`] |
 //! | make the rules faster | [`Zobrist`], [`Cpu`] | [`bitboard`], [`hash`] |
@@ -96,6 +97,7 @@
 //! | Time-expanded graphs, time-dependent shortest paths | [`path::Timed`] |
 //! | Time management | [`alphabeta::TimeControl`] |
 //! | Transposition table, Zobrist hashing | [`TranspositionTable`], [`Zobrist`] |
+//! | Value iteration, interval iteration | [`Expectations`] |
 //! | Weighted A* | [`PathFinder::weighted_a_star`] |
 //!
 //! # Features
@@ -149,6 +151,7 @@ mod zobrist;
 
 // The entry point of each search.
 pub use alphabeta::AlphaBeta;
+pub use chance::Expectations;
 pub use choose::ChooseMove;
 pub use laws::Laws;
 pub use mcts::Mcts;

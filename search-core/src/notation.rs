@@ -4,7 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::chance::is_impossible;
+use crate::chance::{is_impossible, possible_moves};
 use crate::{ParseError, Player, Rules};
 
 /// Which game a saved file is about.
@@ -85,7 +85,7 @@ pub trait Notation: Rules {
     /// If the text is no move, the move is illegal, or the game is over.
     fn parse_move(&self, state: &Self::State, text: &str) -> Result<Self::Move, ParseError> {
         const LISTED: usize = 12;
-        let moves: Vec<_> = self.moves(state).into_iter().filter(|&mv| !is_impossible(self, state, mv)).collect();
+        let moves = possible_moves(self, state);
         let texts: Vec<String> = moves.iter().map(|&mv| self.move_text(mv)).collect();
         let exact = texts.iter().position(|legal| legal == text.trim());
         match exact.or_else(|| texts.iter().position(|legal| legal.eq_ignore_ascii_case(text.trim()))) {

@@ -5,10 +5,13 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
+use crate::chance::possible_moves;
 use crate::hash::Set;
 use crate::{Cpu, OutOfMemory, Rules};
 
 /// The number of move sequences of exactly `depth` plies from `state`. A game that ends sooner adds none.
+///
+/// An outcome of [chance](crate::chance) is a ply, and counts once whatever its weight, unless that is 0.
 ///
 /// It recurses `depth` deep.
 ///
@@ -33,7 +36,7 @@ pub fn perft<R: Rules>(rules: &R, state: &R::State, depth: u32) -> u64 {
 /// ```
 pub fn divide<R: Rules>(rules: &R, state: &R::State, depth: u32) -> Vec<(R::Move, u64)> {
     let Some(below) = depth.checked_sub(1) else { return Vec::new() };
-    rules.moves(state).into_iter().map(|mv| (mv, perft(rules, &rules.after(state, mv), below))).collect()
+    possible_moves(rules, state).into_iter().map(|mv| (mv, perft(rules, &rules.after(state, mv), below))).collect()
 }
 
 /// The number of distinct positions after 0, 1, 2... plies, until a ply has none.
@@ -73,7 +76,7 @@ fn next_ply<R: Rules>(
     let bytes = |state: &R::State| 4 * (size_of::<R::State>() + 1) + 2 * rules.heap_bytes(state);
     let (mut next, mut room) = (Set::default(), memory);
     for state in ply {
-        for mv in rules.moves(&state) {
+        for mv in possible_moves(rules, &state) {
             let child = rules.after(&state, mv);
             let needed = bytes(&child);
             next.try_reserve(1)?;
@@ -90,9 +93,9 @@ fn count<R: Rules>(cpu: Cpu, rules: &R, state: &mut R::State, depth: u32) -> u64
         #[inline(always)]
         || match depth {
             0 => 1,
-            1 => rules.count_moves(state) as u64,
+            1 if !rules.has_chance() => rules.count_moves(state) as u64,
             // Bulk counting: most of the time goes here, so it has no move list and no call.
-            2 => {
+            2 if !rules.has_chance() => {
                 let mut total = 0;
                 let _ = rules.each_move(state, |mv| {
                     total += rules.count_moves(&rules.after(state, mv)) as u64;
@@ -101,7 +104,7 @@ fn count<R: Rules>(cpu: Cpu, rules: &R, state: &mut R::State, depth: u32) -> u64
                 total
             }
             _ => {
-                let moves = rules.moves(state);
+                let moves = if rules.has_chance() { possible_moves(rules, state) } else { rules.moves(state) };
                 moves.iter().map(|&mv| rules.with_move(state, mv, |next| count(cpu, rules, next, depth - 1))).sum()
             }
         },

@@ -11,7 +11,7 @@ use cap::Cap;
 use search_core::alphabeta::{AlphaBeta, Score};
 use search_core::path::{Answer, Cost, Graph, Indexed, Landmarks, Objective, PathFinder, Planner, Reversible, Step};
 use search_core::solve::{Aim, ProofNumberSolver, Solution, Solve, Solver};
-use search_core::{Budget, OutOfMemory, Outcome, Player, Reachable, Rules, Stop};
+use search_core::{Budget, Expectations, OutOfMemory, Outcome, Player, Reachable, Rules, Stop};
 use toys::{Heap, Kind, Maze};
 
 #[global_allocator]
@@ -197,11 +197,18 @@ fn long_games_keep_within_their_memory() {
     }
 }
 
+fn expectations() {
+    let maze = Maze::new(1, Kind { cycles: true, ..Kind::default() });
+    let exact = with_growing_heap(|| Expectations::new(&maze, &0, 1 << 16, &Budget::unlimited()));
+    assert_eq!(exact.value(&0).map(|value| value.payoff()), Some(maze.values()[0].payoff().into()));
+}
+
 fn main() {
     long_games_keep_within_their_memory();
     counts_the_heap_of_states(Solver::new);
     counts_the_heap_of_states(ProofNumberSolver::new);
     alpha_beta();
     solvers();
+    expectations();
     paths();
 }

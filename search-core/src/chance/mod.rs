@@ -52,8 +52,17 @@
 //!
 //! assert_eq!(chance::total_weight(&Wager, &"bet"), Ok(4));
 //! ```
+//!
+//! [`AlphaBeta`](crate::AlphaBeta) plays such a game by expectimax, [`Mcts`](crate::Mcts) draws its outcomes, and
+//! [`Expectations`] solves it. The solvers, certificates, tablebases and path searches refuse it with
+//! [`Stop::Unsupported`](crate::Stop::Unsupported).
 
+mod components;
+mod expectations;
+mod graph;
+mod iteration;
 mod odds;
 
+pub use expectations::{Expectations, Expected};
 pub(crate) use odds::refuse;
-pub use odds::{BadOdds, each_outcome, is_impossible, random_move, sample, total_weight};
+pub use odds::{BadOdds, each_outcome, is_impossible, possible_moves, random_move, sample, total_weight};

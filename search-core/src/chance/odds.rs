@@ -2,7 +2,7 @@
 
 use core::ops::ControlFlow;
 
-use crate::{Player, Random, Rules, Stop};
+use crate::{List, Player, Random, Rules, Stop};
 
 /// Why the weights of a chance position give no probabilities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -61,6 +61,18 @@ pub fn each_outcome<R: Rules>(
 #[inline(always)]
 pub fn is_impossible<R: Rules + ?Sized>(rules: &R, state: &R::State, mv: R::Move) -> bool {
     rules.has_chance() && rules.turn(state) == Some(Player::CHANCE) && rules.chance_weight(state, mv) == 0
+}
+
+/// The legal moves of any position, without the outcomes that [cannot happen](is_impossible).
+#[inline]
+pub fn possible_moves<R: Rules + ?Sized>(rules: &R, state: &R::State) -> R::List<R::Move> {
+    let moves = rules.moves(state);
+    if !rules.has_chance() {
+        return moves;
+    }
+    let mut possible = R::List::default();
+    moves.into_iter().filter(|&mv| !is_impossible(rules, state, mv)).for_each(|mv| possible.push(mv));
+    possible
 }
 
 /// Draws an outcome of a chance position by its weight. It takes exactly one number from `random`, so two games with

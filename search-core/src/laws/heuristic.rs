@@ -16,6 +16,10 @@ pub(super) fn is_admissible<R: Rules, G: Graph<Node = R::State, Move = R::Move>,
     let mut finder = PathFinder::hashed();
     let mut previous: Option<(R::State, H::Memo)> = None;
     move |rules, line, state| {
+        require!(
+            !graph.is_left_to_chance(state),
+            "a heuristic is for the path searches, which refuse a game with chance"
+        );
         // The memo is carried along the line, as in a search, so that faults in updating it show.
         let memo = match (previous.take(), line.last()) {
             (Some((parent, memo)), Some(&mv)) => heuristic.update(&memo, &parent, mv, state),

@@ -20,6 +20,7 @@ pub(super) fn agrees_with_search<R: Rules, K: Knowledge<R>>(
     let mut digests = Map::default();
     let mut previous: Option<(R::State, K::Notes)> = None;
     move |rules, line, state| {
+        require!(!rules.has_chance(), "knowledge is for the solvers, which refuse a game with chance");
         // Notes are carried along the line, as in a search, so that faults in updating them show.
         let notes = match (previous.take(), line.last()) {
             (Some((parent, notes)), Some(&mv)) => {

@@ -24,6 +24,7 @@ use alloc::vec::Vec;
 use core::fmt::{self, Debug};
 
 use crate::alphabeta::Evaluator;
+use crate::chance::possible_moves;
 use crate::path::{Graph, Heuristic};
 use crate::solve::Knowledge;
 use crate::{Notation, Rules};
@@ -70,7 +71,8 @@ impl<R: Rules> Debug for Laws<'_, R> {
 impl<'a, R: Rules + 'a> Laws<'a, R> {
     /// The laws of [`Rules`]: moves are legal, distinct and fit their list; exactly the finished games have none;
     /// payoffs are within bounds; hashes are right; provided methods that were overridden still agree; positions
-    /// recur only if the game says that they can; and a [canonical](Rules::canonical) image is the same game.
+    /// recur, and turns are [chance](crate::chance)'s, only if the game says so; each such turn has an outcome, and
+    /// weights that add up to between 1 and `u32::MAX`; and a [canonical](Rules::canonical) image is the same game.
     pub fn of(rules: R) -> Self {
         Self { start: rules.start(), rules, laws: Vec::new() }
             .law(rules::basics())
@@ -114,7 +116,7 @@ impl<'a, R: Rules + 'a> Laws<'a, R> {
     }
 
     /// Adds a differential test: the reference `model`, played from its start, has the same players, turns, moves, move
-    /// numbers and payoffs.
+    /// numbers, probabilities and payoffs.
     #[doc(alias("differential test"))]
     pub fn model<M: Rules<Move = R::Move> + 'a>(self, model: M) -> Self {
         let start = model.start();
@@ -190,7 +192,7 @@ impl<'a, R: Rules + 'a> Laws<'a, R> {
     }
 
     /// Checks every law along one line. Each byte of `choices` picks a move, or two bytes where there are more than
-    /// 256; the line ends with the game or the bytes.
+    /// 256; the line ends with the game or the bytes. Outcomes of chance are picked alike, so rare ones are tested too.
     ///
     /// ```
     /// # use search_core::doctest::RaceToTen;
@@ -211,7 +213,7 @@ impl<'a, R: Rules + 'a> Laws<'a, R> {
         let mut state = self.start.clone();
         loop {
             self.laws.iter_mut().try_for_each(|law| law(&self.rules, moves, &state))?;
-            let legal = self.rules.moves(&state);
+            let legal = possible_moves(&self.rules, &state);
             let Some(low) = choices.next().filter(|_| !legal.is_empty()) else { return Ok(()) };
             let high = if legal.len() > 256 { choices.next().unwrap_or(0) } else { 0 };
             let mv = legal[(high << 8 | low) % legal.len()];

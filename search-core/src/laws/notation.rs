@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use super::require;
 use crate::Notation;
+use crate::chance::possible_moves;
 
 /// Reading a list of moves plays them all again, so long lines would take quadratic time.
 const LONGEST_LIST_READ: usize = 8;
@@ -16,7 +17,7 @@ pub(super) fn reads_back<R: Notation>() -> impl FnMut(&R, &[R::Move], &R::State)
         if line.is_empty() {
             began_at_start = *state == rules.start();
         }
-        for mv in rules.moves(state) {
+        for mv in possible_moves(rules, state) {
             let text = rules.move_text(mv);
             let read = rules.parse_move(state, &text);
             require!(read == Ok(mv), "{mv:?} is written `{text}`, which reads as {read:?}");

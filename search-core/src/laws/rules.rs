@@ -1,10 +1,11 @@
 //! The laws of `Rules`.
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use super::require;
+use crate::chance::{is_impossible, total_weight};
 use crate::hash::{Set, hash_of};
 use crate::{List, Player, Rules};
 
@@ -19,10 +20,14 @@ pub(super) fn basics<R: Rules>() -> impl FnMut(&R, &[R::Move], &R::State) -> Res
         require!(rules.hash(state) == rules.recomputed_hash(state), "the incremental hash differs from the recomputed");
         let moves = listed_moves(rules, state)?;
         turn_and_payoffs(rules, state, &moves)?;
-        for &mv in &moves {
+        let (impossible, possible): (Vec<_>, Vec<_>) = moves.iter().partition(|&&mv| is_impossible(rules, state, mv));
+        for &mv in &possible {
             playing(rules, state, mv)?;
         }
-        known_positions(rules, state, &moves)?;
+        for mv in impossible {
+            require!(rules.try_play(&mut state.clone(), mv).is_err(), "`try_play` accepts {mv:?}, whose weight is 0");
+        }
+        known_positions(rules, state, &possible)?;
         for &mv in line.iter().rev().take(8).filter(|mv| !moves.contains(mv)) {
             require!(!rules.is_legal(state, mv), "`is_legal` accepts {mv:?}, which is not listed");
         }
@@ -62,6 +67,10 @@ fn listed_moves<R: Rules>(rules: &R, state: &R::State) -> Result<Vec<R::Move>, S
 fn turn_and_payoffs<R: Rules>(rules: &R, state: &R::State, moves: &[R::Move]) -> Result<(), String> {
     let side = rules.side_to_move(state);
     require!(side.index() < rules.players().into(), "{side} has no seat");
+    if rules.turn(state) == Some(Player::CHANCE) {
+        require!(rules.has_chance(), "it is the turn of chance, but `has_chance` is false");
+        return total_weight(rules, state).map(drop).map_err(|error| error.to_string());
+    }
     if let Some(mover) = rules.turn(state) {
         require!(!moves.is_empty(), "{mover} is to move but has no moves");
         require!(side == mover, "`side_to_move` differs from `turn`");

@@ -9,7 +9,7 @@ use crate::{Player, Stop};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Decision<M> {
-    /// The move to play. There is one for every unfinished position, whatever the budget.
+    /// The move to play. There is one wherever a player is to move, whatever the budget.
     pub best: Option<M>,
     /// The result of the position, if it is proven.
     pub proven: Option<Proven>,
@@ -32,9 +32,9 @@ pub struct MoveStatistics<M> {
     pub mv: M,
     /// The simulations that began with it.
     pub visits: u64,
-    /// Their mean reward for the player who makes it, from 0 to 1.
+    /// Their mean reward for the root's side to move, from 0 to 1.
     pub reward: f32,
-    /// Its share of the guide's priors.
+    /// Its share of the guide's priors, or for an outcome of chance its probability.
     pub prior: f32,
     /// The result after it, if that is proven.
     pub proven: Option<Proven>,
@@ -69,6 +69,14 @@ impl<M: Copy> MoveStatistics<M> {
             (class, speed, choice.visits, choice.prior.to_bits())
         };
         moves.min_by_key(|choice| core::cmp::Reverse(rank(choice)))
+    }
+
+    /// What `side` can expect from a turn of chance with these `outcomes`.
+    pub(super) fn average(outcomes: impl Iterator<Item = Self>, side: Player) -> f32 {
+        let (sum, total) = outcomes.fold((0.0, 0.0), |(sum, total), outcome| {
+            (sum + outcome.prior * outcome.expected(side), total + outcome.prior)
+        });
+        if total > 0.0 { sum / total } else { 0.5 }
     }
 
     pub(super) fn expected(&self, mover: Player) -> f32 {

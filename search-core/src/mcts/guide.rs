@@ -8,13 +8,16 @@ use super::stats::NodeStats;
 use super::trace::{NO_SLOT, SLOTS};
 use super::tree::Node;
 use super::{Trace, Tuning};
+use crate::chance::sample;
 use crate::memory::try_push;
 use crate::{Budget, Meter, OutOfMemory, Player, Random, Rules};
 
 /// The default playout calls a game that [can repeat](Rules::can_repeat) drawn after this many plies.
 const LONGEST_PLAYOUT: u32 = 400;
+/// Each roll is a ply too, and bad luck makes games long.
+const LONGEST_PLAYOUT_WITH_CHANCE: u32 = 2000;
 
-/// An unfinished position that the search has reached.
+/// A position that the search has reached, with a player to move.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Reached<'a, R: Rules> {
@@ -85,7 +88,8 @@ pub trait Guide<R: Rules> {
     /// The playout (rollout) policy: plays an unfinished `state` to the end, or evaluates it, and tells `trace` the
     /// moves and the result. `state` is thrown away afterwards.
     ///
-    /// By default moves are uniformly random, and a game that [can repeat](Rules::can_repeat) is drawn after 400 plies.
+    /// By default moves are uniformly random, and a game that [can repeat](Rules::can_repeat) is drawn after 400 plies,
+    /// or 2,000 if it has chance. There `state` may be chance's, and [`sample`] draws an outcome.
     ///
     /// ```
     /// # use search_core::doctest::RaceToTen;
@@ -115,15 +119,21 @@ pub trait Guide<R: Rules> {
         random: &mut Random,
         trace: &mut Trace,
     ) {
-        let mut plies = 0;
+        let (mut plies, longest) = (0, if rules.has_chance() { LONGEST_PLAYOUT_WITH_CHANCE } else { LONGEST_PLAYOUT });
         while let Some(mover) = rules.turn(state) {
-            let Some(&mv) = random.pick(&rules.moves(state)) else { return };
-            if let Some(number) = rules.move_number(mv) {
-                trace.played(number, mover);
-            }
+            let mv = if mover == Player::CHANCE {
+                let Some(Ok(outcome)) = rules.has_chance().then(|| sample(rules, state, random)) else { break };
+                outcome
+            } else {
+                let Some(&mv) = random.pick(&rules.moves(state)) else { return };
+                if let Some(number) = rules.move_number(mv) {
+                    trace.played(number, mover);
+                }
+                mv
+            };
             rules.play(state, mv);
             plies += 1;
-            if plies == LONGEST_PLAYOUT && rules.can_repeat() {
+            if plies == longest && rules.can_repeat() {
                 break;
             }
         }

@@ -3,7 +3,8 @@
 //! [`Mcts`] is UCT (Kocsis and Szepesvári, 2006) with RAVE (Gelly and Silver, 2007) and MCTS-Solver (Winands, Björnsson
 //! and Saito, 2008), which backs up proven wins and losses. It reuses its tree from move to move, and when its pool is
 //! full it prunes the least visited lines. A [`Guide`] adds domain knowledge: priors, pruning, proofs, estimates and
-//! better playouts. With `std`, `search_parallel` uses several threads.
+//! better playouts. With `std`, `search_parallel` uses several threads. At a turn of [chance](crate::chance) it draws an
+//! outcome, and proves only what every outcome leads to.
 //!
 //! The examples play `RaceToTen`, the game on the [crate's page](crate).
 //!
@@ -17,6 +18,7 @@
 //! # Ok::<(), search_core::OutOfMemory>(())
 //! ```
 
+mod chance;
 mod decision;
 mod estimate;
 mod guide;

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::search::with_default_nodes;
 use super::{Decision, Guide, Mcts, MoveStatistics, Proven};
 use crate::threads::{may_start, scope, thread_count, with_time_left};
-use crate::{Budget, Probe, Rules, Stop};
+use crate::{Budget, Player, Probe, Rules, Stop};
 
 /// Runs each of `searches` on a thread of its own, and chooses a move from the sum of their statistics.
 ///
@@ -62,14 +62,19 @@ where
         decision.nodes += other.nodes;
         decision.reused += other.reused;
         decision.proven = decision.proven.or(other.proven);
-        let damage = [decision.stopped, other.stopped].into_iter().flatten().find(|&stop| stop == Stop::Tablebase);
-        decision.stopped = damage.or(decision.stopped.or(other.stopped).filter(|_| decision.proven.is_none()));
+        let is_fault = |stop: &Stop| matches!(stop, Stop::Tablebase | Stop::Unsupported);
+        let fault = [decision.stopped, other.stopped].into_iter().flatten().find(is_fault);
+        decision.stopped = fault.or(decision.stopped.or(other.stopped).filter(|_| decision.proven.is_none()));
         for found in search.root_moves() {
             match moves.iter_mut().find(|known| known.mv == found.mv) {
                 Some(known) => known.merge(&found),
                 None => moves.push(found),
             }
         }
+    }
+    if first.rules.turn(state) == Some(Player::CHANCE) {
+        let average = MoveStatistics::average(moves.into_iter(), mover);
+        return Decision { reward: decision.proven.map_or(average, |proven| proven.reward(mover)), ..decision };
     }
     if decision.proven == Some(Proven::Draw) {
         moves.retain(|choice| choice.proven == decision.proven);

@@ -2,7 +2,7 @@
 
 use crate::Player;
 
-/// A result that holds against any play.
+/// A result that holds against any play, and any luck.
 #[doc(alias("MCTS-Solver"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

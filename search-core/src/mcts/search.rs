@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::guide::time_for_study;
+use super::simulation::Step;
 use super::tree::{ROOT, Stage, Tree, UNKNOWN_PLIES};
 use super::{Advice, Decision, Guide, MoveStatistics, Proven, Reached, Trace, Tuning, Unguided};
 use crate::retrograde::{NoTablebase, TableError};
@@ -46,8 +47,7 @@ pub struct Mcts<R: Rules, G: Guide<R> = Unguided, T = NoTablebase> {
     pub(super) random: Random,
     pub(super) advice: Advice<R::Move>,
     pub(super) trace: Trace,
-    /// The nodes that the current simulation has left, each with the player who moved there.
-    pub(super) path: Vec<(usize, Player)>,
+    pub(super) path: Vec<Step>,
     /// Whether an expansion has failed for lack of room in the pool.
     pub(super) is_full: bool,
     root: Option<R::State>,
@@ -183,7 +183,7 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
 
     /// Chooses a move. The budget's nodes are simulations and its depth is the tree's. A depth with no limit on nodes
     /// or time comes with 100,000 simulations. With no limit at all only a proof ends the search, and a game with
-    /// scored endings may have none.
+    /// scored endings or chance may have none.
     ///
     /// If `state` is the last root or lies a few plies below it, what the tree knows of it is kept.
     ///
@@ -203,10 +203,22 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
         let reused = self.tree.nodes[ROOT].visits.into();
         let mover = self.rules.side_to_move(state);
         let mut decision = Decision { best: None, proven: None, reward: 0.5, nodes: 0, reused, stopped: None };
-        if self.rules.turn(state).is_none() {
+        let turn = self.rules.turn(state);
+        if turn.is_none() {
             self.tree.clear();
             self.trace.ended(&self.rules, state);
             return Decision { proven: self.result(state, None), reward: self.trace.reward_of(mover), ..decision };
+        }
+        if turn == Some(Player::CHANCE) {
+            if !self.rules.has_chance() {
+                return Decision { stopped: Some(Stop::Unsupported), ..decision };
+            }
+            let ended =
+                self.prepare_chance_root(state).and_then(|()| self.run(state, Player::CHANCE, budget, &mut meter));
+            let proven = self.tree.nodes[ROOT].proven;
+            let reward =
+                proven.map_or(MoveStatistics::average(self.root_moves(), mover), |proven| proven.reward(mover));
+            return Decision { proven, reward, nodes: meter.nodes(), stopped: ended.err(), ..decision };
         }
         decision.stopped = self.decide(state, mover, budget, &mut meter, &mut decision.proven).err();
         let best = MoveStatistics::best(self.root_moves(), mover, self.rules.players());
@@ -238,7 +250,8 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
         self.tree.statistics(ROOT)
     }
 
-    /// The principal variation: the play that the last search expects, as far as its tree and the allocator allow.
+    /// The principal variation: the play that the last search expects, as far as its tree and the allocator allow, or
+    /// to the first turn of chance.
     ///
     /// ```
     /// # use search_core::doctest::RaceToTen;
@@ -254,7 +267,7 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
         let mut line = Line::new();
         let Some(mut state) = self.root.clone() else { return line };
         let mut node = ROOT;
-        while let Some(mover) = self.rules.turn(&state) {
+        while let Some(mover) = self.rules.turn(&state).filter(|&mover| mover != Player::CHANCE) {
             let children = self.tree.children(node);
             let choices = self.tree.statistics(node);
             let Some(best) = MoveStatistics::best(choices, mover, self.rules.players()) else { break };
@@ -301,7 +314,8 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
     }
 
     fn move_root(&mut self, state: &R::State) {
-        let plies = u32::from(self.rules.players()) + EXTRA_REUSE_PLIES;
+        // A roll may come before each move.
+        let plies = (u32::from(self.rules.players()) + EXTRA_REUSE_PLIES) << u32::from(self.rules.has_chance());
         let old = self.root.replace(state.clone());
         match old.and_then(|old| (0..=plies.min(8)).find_map(|plies| self.find(ROOT, &old, state, plies))) {
             Some(ROOT) => {}
@@ -369,9 +383,9 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
 
     fn run(&mut self, state: &R::State, mover: Player, budget: &Budget<'_>, meter: &mut Meter<'_>) -> Result<(), Stop> {
         let depth = budget.depth_limit().unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) as usize;
-        let mut pruned_to = 0;
+        let (mut pruned_to, stops_early) = (0, self.tuning.stops_early && mover != Player::CHANCE);
         while self.tree.nodes[ROOT].proven.is_none() {
-            if self.tuning.stops_early && meter.nodes() % EARLY_STOP_PERIOD == 1 && self.can_stop_early(mover, meter) {
+            if stops_early && meter.nodes() % EARLY_STOP_PERIOD == 1 && self.can_stop_early(mover, meter) {
                 break;
             }
             meter.tick()?;

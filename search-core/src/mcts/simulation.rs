@@ -10,6 +10,15 @@ use super::{Guide, Mcts, Proven, Reached, Tuning};
 use crate::memory::try_push;
 use crate::{Budget, Cpu, Meter, OutOfMemory, Player, Probe, Rules, Stop};
 
+/// A node that the current simulation has left.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    node: usize,
+    /// Its side to move, whose rewards its children keep.
+    side: Player,
+    is_chance: bool,
+}
+
 impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
     /// Runs one simulation with at most `depth` plies in the tree, and says whether it made a study.
     pub(super) fn simulate(&mut self, root: &R::State, depth: usize, meter: &Meter<'_>) -> Result<bool, Stop> {
@@ -21,15 +30,21 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
         loop {
             let Some(mover) = self.rules.turn(&state) else {
                 self.trace.ended(&self.rules, &state);
-                self.tree.nodes[node].proven = self.result(&state, self.path.last().map(|step| step.1));
+                self.tree.nodes[node].proven = self.result(&state, self.path.last().map(|step| step.side));
                 break;
             };
-            let is_open_leaf = |here: &Node<_>| here.is_leaf() && here.proven.is_none();
+            if mover == Player::CHANCE && !self.rules.has_chance() {
+                return Err(Stop::Unsupported);
+            }
+            let is_chance = self.rules.has_chance() && mover == Player::CHANCE;
+            let is_open_leaf = |here: &Node<_>| here.is_leaf() && here.proven.is_none() && !is_chance;
             if !self.tablebase.is_empty() && is_open_leaf(&self.tree.nodes[node]) && self.probe(node, &state, mover)? {
                 break;
             }
             let may_descend = self.path.len() < depth;
-            if node != ROOT && may_descend {
+            if is_chance && may_descend {
+                self.expand_chance(node, &state)?;
+            } else if node != ROOT && may_descend {
                 studied |= self.expand(node, &state, mover, estimate, meter)?;
             }
             let here = &self.tree.nodes[node];
@@ -41,13 +56,18 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
             }
             if here.is_leaf() || !may_descend {
                 self.guide.playout(&self.rules, &mut state, here.mv, &mut self.random, &mut self.trace);
+                if self.trace.is_unsupported {
+                    self.trace.is_unsupported = false;
+                    return Err(Stop::Unsupported);
+                }
                 if let Some(estimate) = estimate {
                     self.trace.blend(estimate, self.estimate_weight());
                 }
                 break;
             }
-            try_push(&mut self.path, (node, mover))?;
-            node = self.select(node, mover);
+            let side = if is_chance { self.rules.side_to_move(&state) } else { mover };
+            try_push(&mut self.path, Step { node, side, is_chance })?;
+            node = if is_chance { self.draw(node, &state)? } else { self.select(node, mover) };
             if let Some(mv) = self.tree.nodes[node].mv {
                 self.rules.play(&mut state, mv);
             }
@@ -110,7 +130,7 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
     /// Gives `node` an estimate. Its visits so far had another, which would otherwise take as many again to fade.
     fn replace_estimate(&mut self, node: usize, new: (Estimate, Player), inherited: Option<(Estimate, Player)>) {
         let old = self.tree.nodes[node].estimate.replace(new.0).map(|own| (own, new.1)).or(inherited);
-        if let (Some(old), Some(&(_, chooser))) = (old, self.path.last()) {
+        if let (Some(old), Some(&Step { side: chooser, .. })) = (old, self.path.last()) {
             let reward = |(estimate, mover): (Estimate, Player)| estimate.reward(mover, chooser, self.rules.players());
             self.tree.stats.shift(node, self.estimate_weight() * (reward(new) - reward(old)));
         }
@@ -135,11 +155,16 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
     fn backpropagate(&mut self, leaf: usize) {
         let mut child = leaf;
         for step in (0..self.path.len()).rev() {
-            let (node, mover) = self.path[step];
+            let Step { node, side: mover, is_chance } = self.path[step];
             let Tree { nodes, stats, .. } = &mut self.tree;
             let visited = &mut nodes[child];
             visited.visits = visited.visits.saturating_add(1);
             let slot = stats.visit(child, visited.visits, self.trace.reward_of(mover));
+            if self.rules.has_chance() && is_chance {
+                self.prove_chance(node);
+                child = node;
+                continue;
+            }
             self.trace.played_earlier(slot, mover);
             let proven = visited.proven;
             if self.tuning.rave_visits > 0.0 {

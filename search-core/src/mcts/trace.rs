@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::Proven;
 use super::estimate::Estimate;
+use crate::chance::total_weight;
 use crate::memory::filled;
 use crate::{OutOfMemory, Player, Rules};
 
@@ -29,6 +30,8 @@ pub struct Trace {
     /// Who first made the move of each slot.
     movers: [u8; SLOTS + 1],
     rewards: Vec<f32>,
+    /// Whether the playout ended at a turn of chance that the game does not declare, or that has bad odds.
+    pub(super) is_unsupported: bool,
 }
 
 impl Trace {
@@ -42,11 +45,17 @@ impl Trace {
 
     /// Takes the rewards from the payoffs of `state`, if it is finished. Half of a reward is for the sign of the
     /// payoff and half for its size, so that in a scored game a narrow win is far better than a narrow loss.
+    ///
+    /// If `state` is chance's and has [bad odds](crate::chance::BadOdds), the search stops.
     pub fn ended<R: Rules>(&mut self, rules: &R, state: &R::State) {
-        if rules.turn(state).is_none() {
-            for (seat, reward) in (0..rules.players()).zip(&mut self.rewards) {
-                *reward = reward_for(rules.payoff(state, Player::new(seat)), rules.max_payoff());
+        match rules.turn(state) {
+            None => {
+                for (seat, reward) in (0..rules.players()).zip(&mut self.rewards) {
+                    *reward = reward_for(rules.payoff(state, Player::new(seat)), rules.max_payoff());
+                }
             }
+            Some(Player::CHANCE) => self.is_unsupported = !rules.has_chance() || total_weight(rules, state).is_err(),
+            Some(_) => {}
         }
     }
 
@@ -71,7 +80,7 @@ impl Trace {
     }
 
     pub(super) fn new(players: u8) -> Result<Self, OutOfMemory> {
-        Ok(Self { movers: [NOBODY; SLOTS + 1], rewards: filled(players.into(), || 0.5)? })
+        Ok(Self { movers: [NOBODY; SLOTS + 1], rewards: filled(players.into(), || 0.5)?, is_unsupported: false })
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use core::ops::{Index, IndexMut};
 use crate::OutOfMemory;
 use crate::memory_cap::MemoryCap;
 
-pub(super) struct Chunks<T> {
+pub(crate) struct Chunks<T> {
     chunks: Vec<Vec<T>>,
     /// A chunk holds `1 << shift` items.
     shift: u32,
@@ -16,20 +16,20 @@ pub(super) struct Chunks<T> {
 
 impl<T> Chunks<T> {
     /// A list whose chunks are a small part of `memory`.
-    pub(super) fn new(memory: usize) -> Self {
+    pub(crate) fn new(memory: usize) -> Self {
         Self { chunks: Vec::new(), shift: (memory / 64 / size_of::<T>().max(1)).clamp(2, 1024).ilog2(), len: 0 }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.len
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &T> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
         self.chunks.iter().flatten()
     }
 
     #[inline]
-    pub(super) fn push(&mut self, item: T, cap: &mut MemoryCap) -> Result<(), OutOfMemory> {
+    pub(crate) fn push(&mut self, item: T, cap: &mut MemoryCap) -> Result<(), OutOfMemory> {
         let chunk = self.len >> self.shift;
         if chunk == self.chunks.len() {
             self.add_chunk(cap)?;

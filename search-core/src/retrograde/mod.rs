@@ -50,6 +50,7 @@ mod tier_job;
 mod write;
 
 pub use build::Builder;
+pub(crate) use chunks::Chunks;
 pub use dense::Dense;
 pub use error::TableError;
 pub use finish::Finisher;

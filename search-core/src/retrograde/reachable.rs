@@ -18,7 +18,8 @@ use crate::{Bounds, Budget, Meter, OutOfMemory, Player, Rules, Stop, Value};
 /// The exact value of every position that can be reached from a root, in a two-player, zero-sum game.
 ///
 /// Extra turns and scored endings work, and endless play is a draw. In a game with a [symmetry](Rules::canonical) it
-/// keeps one image of each position, and answers for them all.
+/// keeps one image of each position, and answers for them all. A game with chance needs
+/// [`Expectations`](crate::Expectations).
 #[doc(alias = "retrograde analysis", alias = "strong solution", alias = "backward induction")]
 pub struct Reachable<R: Rules> {
     rules: R,

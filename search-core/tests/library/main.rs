@@ -3,6 +3,7 @@
 mod alphabeta;
 mod bitboards;
 mod certificates;
+mod chance;
 mod choose;
 mod deepening;
 mod finishing;
