@@ -10,7 +10,7 @@ use search_core::Notation;
 
 use crate::game::PlainGame;
 use crate::verb::Entry;
-use crate::{Error, Game, Result, StateOf, Verbs, exit_status, stack};
+use crate::{Error, Game, Result, StateOf, Verbs, exit_status, stack, terminal};
 
 /// The one verb that takes a shell where the others take a game.
 const COMPLETIONS: &str = "completions";
@@ -90,7 +90,7 @@ impl Arena {
     /// # Panics
     /// As [`run_with`](Self::run_with) does.
     pub fn run(&self) -> ExitCode {
-        let command = || self.run_with(std::env::args_os().skip(1), &mut io::stdout());
+        let command = || terminal::attached(|| self.run_with(std::env::args_os().skip(1), &mut io::stdout()));
         exit_status(stack::with_enough_stack(self.state_bytes, command))
     }
 

@@ -18,7 +18,7 @@
 //! | To add | Use |
 //! | --- | --- |
 //! | A player | [`Players::add_search`] for any [`ChooseMove`](search_core::ChooseMove), or [`Players::add`] for an [`Engine`], with [`Settings`] |
-//! | A verb | [`Verb`], with [`options`], [`files`] and [`ProgressMonitor`] |
+//! | A verb | [`Verb`], with [`options`], [`files`], [`terminal`] and [`ProgressMonitor`] |
 //! | An engine protocol | A verb that runs an [`Agent`] |
 //! | An endgame tablebase | [`TablebaseSolver`], [`TablebaseEngine`], and `with_tablebase` on [`AlphaBetaEngine`] and [`MctsEngine`] |
 //! | A picture | [`Game::picture`], with [`picture`] |
@@ -37,6 +37,7 @@ extern crate self as arena;
 pub mod files;
 pub mod picture;
 pub mod protocol;
+pub mod terminal;
 
 /// Options that mean the same under every verb. Flatten them into a [`Verb`].
 pub mod options {
@@ -65,6 +66,7 @@ mod signals;
 mod stack;
 mod tablebase;
 mod units;
+mod valuation;
 mod verb;
 mod verbs;
 
@@ -80,7 +82,7 @@ pub use game::{Game, MoveOf, Players, StateOf};
 pub use players::{AlphaBetaEngine, GameClock, MctsEngine, MinimaxEngine, PlayerSpec, Settings};
 pub use progress::ProgressMonitor;
 pub use proofs::{build_certificate, build_stream_certificate};
-pub use record::{Ending, Record};
+pub use record::{Ending, History, Record};
 pub use signals::SignalGuard;
 pub use tablebase::{TablebaseEngine, TablebaseSolver};
 pub use units::{Bytes, parse_count, parse_duration, parse_threads};

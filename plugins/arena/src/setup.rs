@@ -5,18 +5,19 @@ use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgGroup, ArgMatches, Args, Command, FromArgMatches, ValueHint, value_parser};
-use search_core::{Identity, ParseError};
+use search_core::{Identity, Notation, ParseError};
 
 use crate::game::start_for;
-use crate::record::SavedGame;
-use crate::{Error, Game, Result, StateOf, files};
+use crate::record::{MAX_FILE_SIZE, SavedGame, history};
+use crate::{Error, Game, History, Result, StateOf, files};
 
 /// The group of `--position` and `--record`, for an option that takes their place to conflict with.
 pub(crate) const START: &str = "starting_position";
 
 /// A game's own options, and a position of it: `--position TEXT`, or `--record FILE` with `--step N`.
 ///
-/// `--record` reads the JSON that `match --save` writes by default. A game with a format of its own declares
+/// `--record` reads the JSON that `match --save` writes by default, a list of moves, or what the game
+/// [parses](Game::parse_record) itself. A game whose own format also gives its options declares
 /// `--record` among its [options](Game::Options), and gives that position as its [`start`](Game::start). [`Verb`](crate::Verb)
 /// has an example.
 pub struct Setup<G: Game> {
@@ -74,17 +75,77 @@ impl<G: Game> Setup<G> {
     /// The game, and the position unless that is left to the game.
     pub(crate) fn choose(self) -> Result<(G, Option<Position<G>>)> {
         if let Some(path) = &self.start.record {
-            let (saved, name) = (SavedGame::read(path)?, files::name(path));
-            let game = self.options.game_of(&saved.identity, &name)?;
-            let replayed = saved.replay(&game.rules_for_files(), &start_for(&game), self.start.step);
-            let (state, text) = replayed.map_err(|error| error.within(name))?;
-            return Ok((game, Some(Position { state, text })));
+            let (game, position, _) = open_record(self.options, path, self.start.step)?;
+            return Ok((game, Some(position)));
         }
         let game = G::new(self.options.parsed)?;
         let Some(text) = self.start.position else { return Ok((game, None)) };
         let state = game.read_position(&text).map_err(|error| Error::at("--position", error))?;
         Ok((game, Some(Position { state, text: Some(text.trim().into()) })))
     }
+
+    /// [`open`](Self::open), with the moves that lead to the position. There are none if it was given as a board, and
+    /// the inner error is of a record that gives a position by other means than legal moves.
+    pub(crate) fn open_with_history(self) -> Result<(G, StateOf<G>, Recovered<G>)> {
+        if let Some(path) = &self.start.record {
+            let (game, position, history) = open_record(self.options, path, self.start.step)?;
+            return Ok((game, position.state, history));
+        }
+        let own_record = self.options.given.iter().find(|option| option.long == "record");
+        let own_record = own_record.and_then(|option| option.path.clone());
+        let text = self.start.position.clone();
+        let (game, state) = self.open()?;
+        let history = match (text, own_record) {
+            (Some(text), _) => Ok(history::of_position(&game, &text, &state)),
+            (None, Some(path)) => history::of_own_record(&game, &path),
+            (None, None) => Ok(History::new(state.clone())),
+        };
+        Ok((game, state, history))
+    }
+
+    /// Whether `--record` was given.
+    pub(crate) fn has_record(&self) -> bool {
+        self.start.record.is_some() || self.options.has_record()
+    }
+
+    /// The files that these options read.
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        inputs(&self.options.given, self.start.record.as_deref()).into_iter().map(Path::to_owned).collect()
+    }
+}
+
+/// The moves that lead to a position, or why they cannot be given.
+pub(crate) type Recovered<G> = Result<History<<G as Game>::Rules>>;
+
+/// The game in the file of `--record`, and its position after `step` moves or after them all.
+fn open_record<G: Game>(
+    options: GameOptions<G>,
+    path: &Path,
+    step: Option<usize>,
+) -> Result<(G, Position<G>, Recovered<G>)> {
+    let (text, name) = (files::read_text(path, MAX_FILE_SIZE)?, files::name(path));
+    let in_file = |error: Error| error.within(&name);
+    if text.trim_start().starts_with('{') {
+        let saved = SavedGame::parse(&text, path)?;
+        let game = options.game_of(&saved.identity, &name)?;
+        let rules = game.rules_for_files();
+        let (state, text) = saved.replay(&rules, &start_for(&game), step).map_err(in_file)?;
+        let history = saved.history(&rules, &start_for(&game), step).map_err(in_file);
+        return Ok((game, Position { state, text }, history));
+    }
+    let game = G::new(options.parsed)?;
+    let mut history =
+        game.parse_record(&text, step).unwrap_or_else(|| history::of_list(&game, &text)).map_err(in_file)?;
+    if let Some(step) = step.filter(|&step| step > history.moves.len()) {
+        return Err(Error::at(
+            &name,
+            format_args!("it has no --step {step}; expected from 0 to {}", history.moves.len()),
+        ));
+    }
+    history.truncate(step.unwrap_or(usize::MAX));
+    let state = history.end(game.rules());
+    let text = game.rules_for_files().position_text(&state).or_else(|| history.list(&game.rules_for_files()));
+    Ok((game, Position { state, text }, Ok(history)))
 }
 
 impl<G: Game> FromArgMatches for Setup<G> {
@@ -108,8 +169,11 @@ impl<G: Game> Args for Setup<G> {
 }
 
 fn check_output(option: &str, output: Option<&Path>, given: &[GivenOption], record: Option<&Path>) -> Result {
-    let inputs: Vec<&Path> = given.iter().filter_map(|given| given.path.as_deref()).chain(record).collect();
-    output.map_or(Ok(()), |output| files::check_output(option, output, &inputs))
+    output.map_or(Ok(()), |output| files::check_output(option, output, &inputs(given, record)))
+}
+
+fn inputs<'a>(given: &'a [GivenOption], record: Option<&'a Path>) -> Vec<&'a Path> {
+    given.iter().filter_map(|given| given.path.as_deref()).chain(record).collect()
 }
 
 fn with_positions(command: Command) -> Command {
@@ -124,7 +188,7 @@ fn with_positions(command: Command) -> Command {
     let step = Arg::new("saved_step").long("step").value_name("N").value_parser(value_parser!(usize));
     let step = step.requires("saved_game").conflicts_with("position");
     command
-        .arg(record.help("Take the game's options and the position from a game that `match --save` wrote"))
+        .arg(record.help("Take the position from a list of moves, or with the game's options from a saved game"))
         .args(own_step.is_none().then(|| step.help("Stop after this many of that game's moves [default: all]")))
         .group(ArgGroup::new(START).args(["position", "saved_game"]))
 }

@@ -14,7 +14,7 @@ use search_core::{Bounds, Budget, Notation, ParseError, Rules};
 pub use self::players::Players;
 use crate::picture::{Picture, Scene};
 use crate::record::{self, SavedGame};
-use crate::{CertificateKind, Engine, MctsEngine, Record, Result, Settings, Verbs, files};
+use crate::{CertificateKind, Engine, History, MctsEngine, Record, Result, Settings, Verbs, files};
 
 /// The positions of a [`Game`].
 pub type StateOf<G> = <<G as Game>::Rules as Rules>::State;
@@ -214,6 +214,18 @@ pub trait Game: Sized + Sync + 'static {
         SavedGame::read(path)?.fill(&self.rules_for_files(), &start_for(self), record)
     }
 
+    /// For a game with a `--record` option of its own: the game in that file, as far as [`start`](Self::start). By
+    /// default there is none, and [`read_record`](Self::read_record) reads the file again.
+    fn history(&self) -> Option<Result<History<Self::Rules>>> {
+        None
+    }
+
+    /// Reads a `--record` that is not JSON, if it is in a format of the game's own, such as a referee's log. By default
+    /// none is, and the `text` is taken for a list of moves. What follows the first `step` moves need not be read.
+    fn parse_record(&self, _text: &str, _step: Option<usize>) -> Option<Result<History<Self::Rules>>> {
+        None
+    }
+
     /// Called before `match --save` plays games that begin like `opening`. It warns, with [`note`](crate::note), if they
     /// could not be read back. By default it saves a game of random moves in a temporary folder, and reads that.
     ///
@@ -256,6 +268,11 @@ pub trait Game: Sized + Sync + 'static {
     /// notation leaves that out here, so that a file means the same with and without it.
     fn rules_for_files(&self) -> Self::Rules {
         self.rules().clone()
+    }
+
+    /// A narrower [diagram](Notation::diagram), for a terminal on which the usual one does not fit.
+    fn compact_diagram(&self, _state: &StateOf<Self>) -> Option<String> {
+        None
     }
 
     /// Adds the game's own fields to the object that `show --json` prints.

@@ -1,6 +1,8 @@
 //! A game's players by name.
 
-use search_core::alphabeta::Evaluator;
+use std::any::TypeId;
+
+use search_core::alphabeta::{Evaluator, Indifferent};
 use search_core::{ChooseMove, Solve};
 
 use super::Game;
@@ -36,7 +38,8 @@ pub struct Players<G: Game> {
 
 impl<G: Game> Players<G> {
     pub(crate) fn of_game() -> Self {
-        let mut players = Self { names: Names { entries: Vec::new(), strongest: "solver" }, builders: Vec::new() };
+        let mut players =
+            Self { names: Names { entries: Vec::new(), strongest: "solver", evaluates: true }, builders: Vec::new() };
         players.add("random", "any legal move", |game, _| Ok(Box::new(RandomEngine::new(game.rules().clone()))));
         players.add_search("solver", "the exact solver, as far as it gets", |game, settings| solver(game, settings));
         players.add("mcts", MCTS_ABOUT, G::mcts);
@@ -95,7 +98,9 @@ impl<G: Game> Players<G> {
         self.searching(
             |game, settings| Ok(Box::new(MinimaxEngine::new(game.rules().clone(), E::default(), settings)?)),
             |game, settings| Ok(Box::new(AlphaBetaEngine::new(game.rules().clone(), E::default(), settings)?)),
-        )
+        );
+        self.names.evaluates = TypeId::of::<E>() != TypeId::of::<Indifferent>();
+        self
     }
 
     /// [`evaluating`](Self::evaluating), for a game that makes the two itself, as one with a faster type does.
@@ -104,6 +109,7 @@ impl<G: Game> Players<G> {
         minimax: impl Fn(&G, &mut Settings) -> Built<G> + 'static,
         alphabeta: impl Fn(&G, &mut Settings) -> Built<G> + 'static,
     ) -> &mut Self {
+        self.names.evaluates = true;
         self.add("minimax", "every line to a depth, with no pruning; weights=FILE", minimax)
             .add("alphabeta", ALPHABETA_ABOUT, alphabeta)
             .prefer("alphabeta")
@@ -118,6 +124,15 @@ impl<G: Game> Players<G> {
             Ok(Box::new(Hybrid { solver, fallback: Self::of_game().build("alphabeta", game, settings)? }))
         })
         .prefer("hybrid")
+    }
+
+    /// The strongest player that estimates values: the preferred one, unless that has no evaluator.
+    pub(crate) fn estimator(&self) -> &'static str {
+        match self.names.strongest {
+            "solver" => "mcts",
+            "minimax" | "alphabeta" | "hybrid" if !self.names.evaluates => "mcts",
+            preferred => preferred,
+        }
     }
 
     pub(crate) fn build(&self, name: &str, game: &G, settings: &mut Settings) -> Result<Box<dyn Engine<G::Rules>>> {
@@ -140,6 +155,8 @@ fn solver<G: Game>(game: &G, settings: &Settings) -> Result<Box<dyn Solve<G::Rul
 struct Names {
     entries: Vec<Entry>,
     strongest: &'static str,
+    /// Whether `alphabeta` tells one unfinished position from another.
+    evaluates: bool,
 }
 
 struct Entry {

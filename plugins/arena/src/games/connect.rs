@@ -168,6 +168,16 @@ impl Game for ConnectN {
         self.0.with_columns_from_zero(false)
     }
 
+    /// Two characters a column, whose numbers read downwards.
+    fn compact_diagram(&self, state: &StateOf<Self>) -> Option<String> {
+        let (size, first) = (self.0.size(), self.0.first_column());
+        let line = |cell: &dyn Fn(u32) -> String| (0..size.width()).map(cell).collect::<Vec<_>>().join(" ");
+        let stone = |column, row| self.0.stone(state, column, row).map_or(".".into(), |who| self.0.player_name(who));
+        let rows = (0..size.height()).rev().map(|row| format!("| {} |\n", line(&|column| stone(column, row))));
+        let tens = line(&|column| format!("{:2}", first + column)[..1].into());
+        Some(format!("{}  {tens}\n  {}", rows.collect::<String>(), line(&|column| ((first + column) % 10).to_string())))
+    }
+
     fn describe(&self, _: &StateOf<Self>, fields: &mut serde_json::Map<String, serde_json::Value>) {
         let size = self.0.size();
         for (name, value) in [("width", size.width()), ("height", size.height()), ("connect", size.run())] {

@@ -6,13 +6,13 @@ use search_core::{Identity, Notation, ParseError, Player, Rules};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Ending, Record};
+use super::{Ending, History, Record};
 use crate::engine::move_texts;
 use crate::{Bytes, Error, Result, files};
 
 /// Raised only when a reader of the old version would misread the new. Added fields do not raise it.
 const FORMAT_VERSION: u32 = 1;
-pub(super) const MAX_FILE_SIZE: Bytes = Bytes(4 << 20);
+pub(crate) const MAX_FILE_SIZE: Bytes = Bytes(4 << 20);
 
 /// The fields of the file. Only `game` and `moves` must be there, and any that is not known is ignored.
 #[derive(Serialize, Deserialize)]
@@ -39,6 +39,9 @@ struct Fields {
     ending: Value,
     #[serde(skip_deserializing)]
     payoffs: Vec<i32>,
+    /// A text or `null` for each move, which a person or another program may add.
+    #[serde(default, skip_serializing)]
+    comments: Value,
 }
 
 /// Read by itself first, since a later version may give the other fields other types.
@@ -85,6 +88,7 @@ pub(crate) fn to_json<R: Notation>(rules: &R, start_for: Start<'_, R>, record: &
         end: rules.position_text(&record.end),
         ending: record.ending.name().into(),
         payoffs: record.payoffs.clone(),
+        comments: Value::Null,
     };
     fields.to_json()
 }
@@ -97,14 +101,18 @@ pub(crate) struct SavedGame {
 
 impl SavedGame {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let text = files::read_text(path, MAX_FILE_SIZE)?;
+        Self::parse(&files::read_text(path, MAX_FILE_SIZE)?, path)
+    }
+
+    /// The game in `text`, which came from `path`.
+    pub(crate) fn parse(text: &str, path: &Path) -> Result<Self> {
         let unreadable = |error| Error::at(files::name(path), format_args!("it is no saved game: {error}"));
-        let Version { format_version } = serde_json::from_str(&text).map_err(unreadable)?;
+        let Version { format_version } = serde_json::from_str(text).map_err(unreadable)?;
         if format_version != FORMAT_VERSION {
             let cause = format!("it is of format version {format_version}; this program reads {FORMAT_VERSION}");
             return Err(Error::at(files::name(path), cause));
         }
-        let fields: Fields = serde_json::from_str(&text).map_err(unreadable)?;
+        let fields: Fields = serde_json::from_str(text).map_err(unreadable)?;
         let identity = Identity::new(&fields.game).with_parameters(fields.parameters.as_deref().unwrap_or_default());
         Ok(Self { identity: identity.with_version(fields.rules_version), fields })
     }
@@ -129,6 +137,25 @@ impl SavedGame {
         }
         let text = written.or_else(|| Some(self.move_list(moves)).filter(reads_as_state));
         Ok((state, text))
+    }
+
+    /// The first `step` moves, or all of them, with the names and comments.
+    pub(crate) fn history<R: Notation>(
+        &self,
+        rules: &R,
+        start_for: Start<'_, R>,
+        step: Option<usize>,
+    ) -> Result<History<R>> {
+        let mut history = History::<R>::new(self.start(rules, start_for)?);
+        let (end, moves) = play(rules, history.start.clone(), self.moves(&rules.identity(), step)?)?;
+        (history.moves, history.players) = (moves, texts(&self.fields.players));
+        let plies = history.moves.len();
+        history.comments = (1..=plies).zip(texts(&self.fields.comments)).filter(|(_, text)| !text.is_empty()).collect();
+        (history.seed, history.start_text) = (self.fields.seed.unwrap_or(0), self.fields.start.clone());
+        if let Some(ending) = self.fields.ending.as_str().filter(|_| plies == self.fields.moves.len()) {
+            history.set_result(rules, &end, ending);
+        }
+        Ok(history)
     }
 
     /// Does what [`Game::read_record`](crate::Game::read_record) asks.
@@ -185,6 +212,11 @@ impl SavedGame {
         let words: Vec<&str> = before.chain(moves).map(String::as_str).collect();
         if words.is_empty() { "-".into() } else { words.join(" ") }
     }
+}
+
+/// The items of a list, with an empty text for each that is something else.
+fn texts(list: &Value) -> Vec<String> {
+    list.as_array().into_iter().flatten().map(|item| item.as_str().unwrap_or_default().into()).collect()
 }
 
 /// The position that `texts` lead to from `state`, and the moves that they name.

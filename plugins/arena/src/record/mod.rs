@@ -1,11 +1,13 @@
 //! The record of a game that has been played.
 
+pub(crate) mod history;
 mod json;
 mod replay;
 
 use search_core::{Player, Rules};
 
-pub(crate) use json::{SavedGame, to_json};
+pub use history::History;
+pub(crate) use json::{MAX_FILE_SIZE, SavedGame, to_json};
 pub(crate) use replay::{file_stem, read_back, try_saving};
 
 /// Why a game ended.
@@ -24,14 +26,16 @@ pub enum Ending {
     IllegalMove(Player),
     /// This seat's program crashed, or broke its protocol.
     Failed(Player),
+    /// It was saved from `play` before its end.
+    Unfinished,
 }
 
 impl Ending {
     /// The seat that lost by resignation or forfeit.
     pub fn loser(self) -> Option<Player> {
         match self {
-            Self::Finished | Self::PlyCap => None,
             Self::Resigned(who) | Self::OutOfTime(who) | Self::IllegalMove(who) | Self::Failed(who) => Some(who),
+            Self::Finished | Self::PlyCap | Self::Unfinished => None,
         }
     }
 
@@ -39,6 +43,7 @@ impl Ending {
         match self {
             Self::Finished => "finished",
             Self::PlyCap => "ply cap",
+            Self::Unfinished => "unfinished",
             Self::Resigned(_) => "resigned",
             Self::OutOfTime(_) => "out of time",
             Self::IllegalMove(_) => "illegal move",
@@ -81,7 +86,7 @@ impl<R: Rules> Record<R> {
         let payoff = |who: Player| match self.ending.loser() {
             Some(loser) if loser == who => -1,
             Some(_) => 1,
-            None if self.ending == Ending::PlyCap => 0,
+            None if self.ending != Ending::Finished => 0,
             None => rules.payoff(&self.end, who),
         };
         self.payoffs = (0..rules.players()).map(Player::new).map(payoff).collect();

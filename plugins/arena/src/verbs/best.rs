@@ -1,15 +1,20 @@
 //! `best`: choose one move.
 
 use std::cell::RefCell;
-use std::io::{self, IsTerminal, Write};
+use std::io::Write;
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use search_core::{Budget, Notation, Rules};
+use search_core::{Budget, Notation, Player, Rules};
 use serde_json::{Map, Value, json};
 
+use super::top::Top;
 use crate::flags::{Format, SearchOptions};
 use crate::setup::Setup;
-use crate::{Agent, Engine, Game, PlayerSpec, Players, ProgressMonitor, Result, SearchInfo, Turn, Verb, note};
+use crate::valuation::{Wording, Worth, reported_bounds};
+use crate::{
+    Agent, Engine, Game, PlayerSpec, Players, ProgressMonitor, Result, SearchInfo, Turn, Verb, note, terminal,
+};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -18,6 +23,9 @@ pub(super) struct Best<G: Game> {
     player: PlayerSpec,
     #[command(flatten)]
     setup: Setup<G>,
+    /// Rank the N best moves, each with its value. The limits then hold for each of them
+    #[arg(long, value_name = "N", value_parser = parse_top)]
+    top: Option<NonZeroUsize>,
     #[command(flatten)]
     search: SearchOptions,
     #[command(flatten)]
@@ -31,6 +39,11 @@ impl<G: Game> Verb for Best<G> {
 
     fn run(self, out: &mut dyn Write) -> Result {
         let (game, mut state) = self.setup.open()?;
+        if let Some(count) = self.top {
+            return Top { count, player: self.player, search: self.search, format: self.format }
+                .run(&game, &state, out);
+        }
+        let mover = game.rules().turn(&state).map(|who| (who, Wording::of(game.rules())));
         let (rules, units) = (game.rules(), game.units_to_order(&state));
         let mut search = self.search.or_time(Duration::from_secs(1));
         search.limits.time = search.limits.time.map(|time| time / units.len().max(1) as u32);
@@ -43,8 +56,12 @@ impl<G: Game> Verb for Best<G> {
             last = agent.choose(&Turn { listener: Some(listener), ..Turn::new(&state, budget) })?;
             Ok(last.map(|mv| rules.move_text(mv)))
         };
-        choose_and_print(&mut choose, units, self.format, out)
+        choose_and_print(&mut choose, units, mover, self.format, out)
     }
+}
+
+fn parse_top(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.trim().parse().or(Err("expected a number of moves from 1"))
 }
 
 /// Searches, with a callback for its progress, and gives the text of the move. Another call plays that move, and
@@ -54,7 +71,13 @@ type Choose<'a> = dyn FnMut(Budget<'_>, &dyn Fn(SearchInfo<'_>)) -> Result<Optio
 /// See [`Game::units_to_order`].
 type Unit = (String, Map<String, Value>);
 
-fn choose_and_print(choose: &mut Choose<'_>, units: Vec<Unit>, format: Format, out: &mut dyn Write) -> Result {
+fn choose_and_print(
+    choose: &mut Choose<'_>,
+    units: Vec<Unit>,
+    mover: Option<(Player, Wording)>,
+    format: Format,
+    out: &mut dyn Write,
+) -> Result {
     let (monitor, fields) = (ProgressMonitor::new("thinking"), RefCell::new(Map::new()));
     let chosen = choose(monitor.budget(), &|info| drop(fields.replace(report(info, &monitor))))?;
     let mut moves = Vec::from_iter(chosen.clone());
@@ -65,6 +88,9 @@ fn choose_and_print(choose: &mut Choose<'_>, units: Vec<Unit>, format: Format, o
     }
     let (finished, mut fields) = (monitor.finish(), fields.take());
     let orders: Vec<_> = units.into_iter().zip(moves).collect();
+    if terminal::is_active() && !format.json {
+        return finished.and(print_table(chosen.as_deref(), &orders, &fields, mover, out));
+    }
     if orders.is_empty() {
         return finished.and(print(chosen, fields, format, out));
     }
@@ -75,8 +101,6 @@ fn choose_and_print(choose: &mut Choose<'_>, units: Vec<Unit>, format: Format, o
             Value::Object(fields)
         };
         fields.insert("orders".into(), orders.into_iter().map(with_move).collect());
-    } else if io::stdout().is_terminal() {
-        return finished.and(Ok(writeln!(out, "{lines}")?));
     } else {
         note(lines);
     }
@@ -95,6 +119,33 @@ fn print(chosen: Option<String>, mut fields: Map<String, Value>, format: Format,
     }
     fields.insert("move".into(), json!(chosen));
     Ok(writeln!(out, "{}", Value::Object(fields))?)
+}
+
+/// The answer for a person: each unit's order, or the move and whose win the player has proved.
+fn print_table(
+    chosen: Option<&str>,
+    orders: &[(Unit, String)],
+    fields: &Map<String, Value>,
+    mover: Option<(Player, Wording)>,
+    out: &mut dyn Write,
+) -> Result {
+    let Some((mover, wording)) = mover else { return Ok(writeln!(out, "The game is over, so there is no move.")?) };
+    if !orders.is_empty() {
+        return orders
+            .iter()
+            .try_for_each(|((unit, _), mv)| terminal::write_row(&[("Order", 7, mv), ("Unit", 0, unit)], out));
+    }
+    let worth = Worth::proven(reported_bounds(fields));
+    let result = match (worth.outcome(), fields.get("plies")) {
+        (None, _) => "not proven; --top 1 gives an estimate".into(),
+        (Some(_), Some(plies)) => format!("{} in {plies}", wording.named(worth, mover)),
+        (Some(_), None) => wording.named(worth, mover),
+    };
+    let (name, chosen) = (wording.name(mover), chosen.unwrap_or("-"));
+    terminal::write_row(
+        &[("Player", name.len(), name), ("Best move", chosen.len(), chosen), ("Result", 0, &result)],
+        out,
+    )
 }
 
 fn describe((name, value): &(&str, Value)) -> String {

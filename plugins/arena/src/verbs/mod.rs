@@ -3,6 +3,7 @@
 //! A verb is compiled once for each game, so its flags, control flow and printing are kept in code that names no
 //! game, and reaches one through closures or a trait object.
 
+mod analyse;
 mod best;
 mod check;
 mod matches;
@@ -10,6 +11,7 @@ mod perft;
 mod play;
 mod show;
 mod solve;
+mod top;
 mod tune;
 
 use search_core::{Notation, Player};
@@ -18,7 +20,7 @@ pub use self::show::position_json;
 use crate::{Game, Verbs};
 
 impl Verbs {
-    /// Adds the verbs that work on any game: `perft`, `solve`, `check`, `best`, `show`, `play`, `match` and `tune`.
+    /// Adds the verbs that work on any game: `perft`, `solve`, `check`, `best`, `analyse`, `show`, `play`, `match` and `tune`.
     pub fn standard<G: Game>(&mut self) -> &mut Self {
         self.standard_without_tune::<G>().add::<tune::Tune<G>>()
     }
@@ -29,6 +31,7 @@ impl Verbs {
             .add::<solve::Solve<G>>()
             .add::<check::Check<G>>()
             .add::<best::Best<G>>()
+            .add::<analyse::Analyse<G>>()
             .add::<show::Show<G>>()
             .add::<play::Play<G>>()
             .add::<matches::Match<G>>()

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::flags::Format;
 use crate::setup::Setup;
-use crate::{Bytes, Error, Game, Result, Verb};
+use crate::{Bytes, Error, Game, Result, Verb, terminal};
 
 /// Each ply is a level of recursion.
 const MAX_DEPTH: i64 = 256;
@@ -76,6 +76,9 @@ impl Flags {
                 |_| Error::at("--memory", format_args!("the positions of ply {ply} need more than {}", self.memory));
             match count.map_err(full)? {
                 count if self.format.json => writeln!(out, "{}", json!({ "ply": ply, "positions": count }))?,
+                count if terminal::is_active() => {
+                    terminal::write_row(&[("Ply", 0, &ply.to_string()), ("Positions", 0, &count.to_string())], out)?;
+                }
                 count => writeln!(out, "{ply}\t{count}")?,
             }
         }
@@ -83,6 +86,9 @@ impl Flags {
     }
 
     fn print_move(&self, text: &str, count: u64, out: &mut dyn Write) -> Result {
+        if terminal::is_active() && !self.format.json {
+            return terminal::write_row(&[("First move", 14, text), ("Sequences", 0, &count.to_string())], out);
+        }
         let line = if self.format.json {
             json!({ "move": text, "count": count }).to_string()
         } else {
@@ -92,6 +98,11 @@ impl Flags {
     }
 
     fn print_total(&self, count: u64, out: &mut dyn Write) -> Result {
+        if terminal::is_active() && !self.format.json {
+            let (depth, count) = (self.depth.to_string(), count.to_string());
+            let label = if self.divide { ("First move", 14, "all") } else { ("Depth", 0, &*depth) };
+            return terminal::write_row(&[label, ("Sequences", 0, &count)], out);
+        }
         let total = if self.format.json { json!({ "depth": self.depth, "count": count }) } else { json!(count) };
         Ok(writeln!(out, "{total}")?)
     }

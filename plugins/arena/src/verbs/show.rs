@@ -11,7 +11,7 @@ use crate::engine::move_texts;
 use crate::flags::Format;
 use crate::picture::{self, Scene};
 use crate::setup::Setup;
-use crate::{Game, Result, StateOf, Verb, files};
+use crate::{Game, Result, StateOf, Verb, files, terminal};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -41,7 +41,7 @@ impl<G: Game> Verb for Show<G> {
         self.setup.check_output("--svg", self.flags.svg.as_deref())?;
         let (game, state) = self.setup.open()?;
         let (rules, state) = (game.rules(), &state);
-        let (diagram, status) = (|| rules.diagram(state), || status(rules, state));
+        let (diagram, status) = (|| terminal::diagram(&game, state), || status(rules, state));
         self.flags.print(
             &diagram,
             &status,

@@ -1,5 +1,7 @@
 //! The command line as its users meet it. The tests share one program, since each program costs a link.
 
+mod analyse;
+mod browser;
 #[cfg(feature = "connect")]
 mod checking;
 mod command;
@@ -29,5 +31,7 @@ mod resuming;
 mod sliding;
 #[cfg(target_os = "linux")]
 mod stopping;
+#[cfg(target_os = "linux")]
+mod terminal;
 #[cfg(feature = "connect")]
 mod threads;

@@ -1,6 +1,8 @@
 //! The meaning of SGF's properties, in each dialect.
 
 use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
 
 use search_core::ParseError;
 
@@ -70,7 +72,12 @@ impl Record {
                 next.is_some_and(|next| next.name != property.name && !next.text().parse().is_ok_and(Action::gives_up))
             };
             let swaps_sides = || has_old_swap && !is_answered();
-            record.apply(property, is_little_golem, swaps_sides).map_err(|error| place(property, error))?;
+            let is_turn = |property: &&Property<'_>| matches!(&property.name, b"B " | b"W ");
+            let at_ply = |error: ParseError| match properties[..=index].iter().filter(is_turn).count() {
+                ply if is_turn(&property) => ParseError::new(format_args!("{} (ply {ply})", error.cause())),
+                _ => error,
+            };
+            record.apply(property, is_little_golem, swaps_sides).map_err(|error| place(property, at_ply(error)))?;
         }
         Ok(record)
     }
@@ -82,6 +89,24 @@ impl Record {
     /// ```
     pub fn count_sgf_games(file: &[u8]) -> usize {
         count_games(file)
+    }
+
+    /// The comments on the main line of an SGF file, each after the number of turns that come before it. A file that
+    /// [`from_sgf`](Self::from_sgf) refuses may have none.
+    ///
+    /// ```
+    /// let comments = search_core_hex::Record::sgf_comments(b"(;C[Round 1];B[a1];C[Too slow]W[a2])");
+    /// assert_eq!(comments, [(0, "Round 1".into()), (2, "Too slow".into())]);
+    /// ```
+    pub fn sgf_comments(file: &[u8]) -> Vec<(usize, String)> {
+        let properties = main_line(file, &[b"B ", b"W ", b"C "]).unwrap_or_default();
+        let (mut comments, mut turns) = (Vec::new(), 0);
+        for node in properties.chunk_by(|first, second| first.node == second.node) {
+            let in_node = node.iter().filter(|property| property.name == *b"C ");
+            turns += node.len() - in_node.clone().count();
+            comments.extend(in_node.map(|comment| (turns, comment.text())));
+        }
+        comments
     }
 
     fn apply(

@@ -16,6 +16,8 @@ pub(super) struct Property<'a> {
     raw: &'a [u8],
     /// Where the value starts in the file.
     pub(super) offset: usize,
+    /// Where its node starts.
+    pub(super) node: usize,
 }
 
 impl Property<'_> {
@@ -67,7 +69,7 @@ pub(super) fn count_games(file: &[u8]) -> usize {
 fn scan_game<'a>(scanner: &mut Scanner<'a>, wanted: &[&[u8; 2]]) -> Result<Vec<Property<'a>>, ParseError> {
     let (mut properties, mut depth, mut is_main) = (Vec::new(), 0, true);
     // Whether a property may come here: after `;`, and not straight after a parenthesis.
-    let mut in_node = false;
+    let (mut in_node, mut node) = (false, 0);
     loop {
         match scanner.peek() {
             Some(b'(') if depth == Record::MAX_SGF_DEPTH => {
@@ -75,7 +77,7 @@ fn scan_game<'a>(scanner: &mut Scanner<'a>, wanted: &[&[u8; 2]]) -> Result<Vec<P
             }
             Some(b'(') => (depth, in_node) = (depth + 1, false),
             Some(b')') => (depth, in_node, is_main) = (depth - 1, false, false),
-            Some(b';') => in_node = true,
+            Some(b';') => (in_node, node) = (true, scanner.at),
             Some(letter) if letter.is_ascii_alphabetic() && in_node => {
                 let name = scanner.name();
                 let mut value = Some(scanner.value(name)?);
@@ -84,7 +86,7 @@ fn scan_game<'a>(scanner: &mut Scanner<'a>, wanted: &[&[u8; 2]]) -> Result<Vec<P
                         if properties.len() == 2 * Record::MAX_EVENTS {
                             return Err(scanner.error(crate::HexError::RecordFull));
                         }
-                        properties.push(property);
+                        properties.push(Property { node, ..property });
                     }
                     value = (scanner.peek() == Some(b'[')).then(|| scanner.value(name)).transpose()?;
                 }
@@ -163,6 +165,6 @@ impl<'a> Scanner<'a> {
             }
         }
         self.at = end + 1;
-        Ok(Property { name, raw: &self.file[offset..end], offset })
+        Ok(Property { name, raw: &self.file[offset..end], offset, node: 0 })
     }
 }

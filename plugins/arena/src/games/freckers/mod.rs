@@ -1,6 +1,7 @@
 //! Freckers on the command line.
 
 mod engine;
+mod log;
 mod package;
 mod path;
 mod picture;
@@ -11,7 +12,7 @@ use search_core_freckers::{Colour, Freckers, FreckersEvaluator, State};
 use serde_json::json;
 
 use arena::picture::{Picture, Scene};
-use arena::{AlphaBetaEngine, EngineAdapter, Game, MinimaxEngine, Players, Result, Settings, Verbs};
+use arena::{AlphaBetaEngine, EngineAdapter, Game, History, MinimaxEngine, Players, Result, Settings, Verbs};
 
 pub(super) struct FreckersGame(Freckers);
 
@@ -75,6 +76,10 @@ impl Game for FreckersGame {
 
     fn random_plies(&self) -> u32 {
         6
+    }
+
+    fn parse_record(&self, text: &str, step: Option<usize>) -> Option<Result<History<Freckers>>> {
+        log::read(&self.0, text, step).transpose()
     }
 
     fn describe(&self, position: &State, fields: &mut serde_json::Map<String, serde_json::Value>) {

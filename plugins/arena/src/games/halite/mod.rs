@@ -1,5 +1,6 @@
 //! Halite on the command line.
 
+mod compact;
 mod kaggle;
 mod players;
 mod record;
@@ -128,6 +129,10 @@ impl Game for HaliteGame {
     /// The maps make the rounds of a match differ.
     fn random_plies(&self) -> u32 {
         0
+    }
+
+    fn compact_diagram(&self, state: &State) -> Option<String> {
+        Some(compact::diagram(state, |_, cell| cell))
     }
 
     fn describe(&self, state: &State, fields: &mut serde_json::Map<String, serde_json::Value>) {

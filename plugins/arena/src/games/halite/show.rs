@@ -9,10 +9,10 @@ use search_core::{Notation, ParseError, Rules};
 use search_core_halite::{Control, Halite, Point, State, Torus, UnitId};
 use serde_json::{Map, Value, json};
 
-use super::HaliteGame;
 use super::record::letter;
+use super::{HaliteGame, compact};
 use arena::options::{Format, Setup};
-use arena::{Error, Result, Verb, files, position_json};
+use arena::{Error, Result, Verb, files, position_json, terminal};
 
 /// The players' colours. They differ to the colour-blind too, and none is the yellow of a highlight.
 pub(super) const COLOURS: [&str; 4] = ["#0072b2", "#d55e00", "#009e73", "#a64d9b"];
@@ -90,7 +90,12 @@ impl Verb for Show {
                 (false, ..) => cell,
             }
         };
-        Ok(writeln!(out, "{}", state.diagram(paint))?)
+        let usual = state.diagram(paint);
+        Ok(writeln!(
+            out,
+            "{}",
+            if terminal::is_too_narrow_for(&usual) { compact::diagram(&state, paint) } else { usual }
+        )?)
     }
 }
 

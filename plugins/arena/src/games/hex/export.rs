@@ -39,7 +39,7 @@ impl Verb for Export {
     fn run(self, out: &mut dyn Write) -> Result {
         self.setup.check_output("--out", Some(&self.out))?;
         let text = self.setup.position_text().map(String::from);
-        let (HexGame { rules, record }, _) = self.setup.open()?;
+        let (HexGame { rules, record, .. }, _) = self.setup.open()?;
         let record = text.map_or(Ok(record), |text| rules.parse_record(&text))?;
         let dialect = match self.dialect {
             Program::Hexgui => Dialect::HexGui,

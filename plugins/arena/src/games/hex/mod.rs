@@ -2,6 +2,7 @@
 
 mod export;
 mod gtp;
+mod history;
 mod proofs;
 mod saving;
 mod sgf;
@@ -17,15 +18,18 @@ use search_core::{Budget, Notation, ParseError, Rules};
 use search_core_hex::{AnyBits, Cell, Colour, Dialect, Event, Hex, Move, Record, Size, State};
 use serde_json::json;
 
-use self::sgf::read_sgf;
+use self::sgf::{read_commented, read_sgf};
 use super::with_hint;
 use arena::picture::{Picture, Scene};
-use arena::{CertificateKind, Engine, Error, Game, MctsEngine, Players, Result, Settings, SolverAdapter, Verbs};
+use arena::{
+    CertificateKind, Engine, Error, Game, History, MctsEngine, Players, Result, Settings, SolverAdapter, Verbs,
+};
 
 pub(super) struct HexGame {
     rules: Hex,
     /// What `--record` held, or an empty board.
     record: Record,
+    comments: Vec<(usize, String)>,
 }
 
 #[derive(clap::Args)]
@@ -93,7 +97,8 @@ impl Game for HexGame {
 
     fn new(Options { size, swap, record, step, link }: Options) -> Result<Self> {
         let (size, swap) = (size.or(link.size), swap || link.has_swap);
-        let mut record = record.map_or_else(|| Ok(Record::new(size.unwrap_or_default())), |path| read_sgf(&path))?;
+        let empty = || Ok((Record::new(size.unwrap_or_default()), Vec::new()));
+        let (mut record, comments) = record.map_or_else(empty, |path| read_commented(&path))?;
         if let Some(step) = step {
             let moves = record.keep_moves(step);
             if moves < step {
@@ -110,6 +115,7 @@ impl Game for HexGame {
         Ok(Self {
             rules: Hex::new(record.size()).with_swap(record.has_swap).map_err(|error| Error::at("--swap", error))?,
             record,
+            comments,
         })
     }
 
@@ -169,6 +175,10 @@ impl Game for HexGame {
 
     fn read_record(&self, path: &Path, game: &mut arena::Record<Hex>) -> Result {
         saving::read(&self.rules, path, game)
+    }
+
+    fn history(&self) -> Option<Result<History<Hex>>> {
+        Some(history::of_record(&self.rules, &self.record, &self.comments))
     }
 
     fn read_position(&self, text: &str) -> Result<State, ParseError> {

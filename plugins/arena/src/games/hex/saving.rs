@@ -22,7 +22,11 @@ pub(super) fn write(rules: &Hex, game: &arena::Record<Hex>) -> Result<(&'static 
     }
     record.players = [0, 1].map(|seat| game.players.get(seat).cloned());
     let result = format!("{}+{cause}", ["B", "W"][winner.index()]);
-    record.result = Some(if game.ending == Ending::PlyCap { "Void".into() } else { result });
+    record.result = match game.ending {
+        Ending::PlyCap => Some("Void".into()),
+        Ending::Unfinished => None,
+        _ => Some(result),
+    };
     Ok(("sgf", sgf_text(&record, Dialect::HexGui)?.into()))
 }
 

@@ -10,6 +10,11 @@ use arena::{Bytes, Error, Result, files, note};
 
 /// The first game of a file.
 pub(super) fn read_sgf(path: &Path) -> Result<Record> {
+    read_commented(path).map(|(record, _)| record)
+}
+
+/// [`read_sgf`], with the game's [comments](Record::sgf_comments).
+pub(super) fn read_commented(path: &Path) -> Result<(Record, Vec<(usize, String)>)> {
     let (bytes, name) = (files::read_bytes(path, Bytes(Record::MAX_SGF_BYTES as u64))?, files::name(path));
     let file = match Encoding::for_bom(&bytes).map(|(encoding, _)| encoding).or_else(|| named_encoding(&bytes)) {
         Some(encoding) => Cow::Owned(encoding.decode(&bytes).0.into_owned().into_bytes()),
@@ -24,7 +29,7 @@ pub(super) fn read_sgf(path: &Path) -> Result<Record> {
     if let games @ 2.. = Record::count_sgf_games(&file) {
         note(format_args!("warning: {name} holds {games} games; only the first is read"));
     }
-    Ok(record)
+    Ok((record, Record::sgf_comments(&file)))
 }
 
 /// Whether what looks like a property follows a `\]` whose `\` may be the second byte of a letter.

@@ -14,7 +14,7 @@ use super::saved::{self, SavedTablebase};
 use super::tablebase::Summary;
 use arena::files::{IgnoreClosedPipe, Lines};
 use arena::options::Format;
-use arena::{Bytes, Error, Result, Verb, note};
+use arena::{Bytes, Error, Result, Verb, note, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Probe {
@@ -137,6 +137,13 @@ impl Probe {
         let best = answer.best.map(|mv| tablebase.game().rules().move_text(mv));
         if self.format.json {
             writeln!(out, "{}", json!({ "position": text, "outcome": outcome, "plies": plies, "move": best }))?;
+        } else if terminal::is_active() {
+            let named = terminal::result_text(tablebase.game().rules(), answer.player, answer.bounds);
+            let result = if outcome == "decisive" { &outcome } else { &named };
+            let (plies, best) = (plies.map_or("-".into(), |plies| plies.to_string()), best.unwrap_or("-".into()));
+            let cells =
+                [("Result", 9, &**result), ("Plies", 0, &plies), ("Best move", 14, &best), ("Position", 0, text)];
+            terminal::write_row(&cells[..3 + usize::from(self.deals || self.file.is_some())], out)?;
         } else {
             let plies = plies.map_or("-".into(), |plies| plies.to_string());
             let position = if self.deals { format!("\t{text}") } else { String::new() };

@@ -1,13 +1,15 @@
 //! The game in progress for `play`, behind a trait that names no game.
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use search_core::{Budget, Notation, ParseError, Player, Rules};
 
 use crate::engine::move_texts;
 use crate::flags::SearchOptions;
+use crate::valuation::{Analyst, GameCursor};
 use crate::verbs::status;
-use crate::{Agent, Engine, Game, MoveOf, PlayerSpec, Result, StateOf, Turn};
+use crate::{Agent, Ending, Engine, Game, History, MoveOf, PlayerSpec, Result, StateOf, Turn, files, terminal};
 
 /// A position, the moves that led to it, and the agents that play it. Moves are text.
 pub(super) trait Board {
@@ -32,10 +34,17 @@ pub(super) trait Board {
     fn choose(&mut self, agent: usize, budget: Budget<'_>) -> Result<Option<String>>;
     /// Plays the move last chosen if it is legal, and says whether it was.
     fn play_chosen(&mut self) -> bool;
+    /// In words, what the move last chosen is worth to the mover, from what that player may see.
+    fn value_chosen(&self, options: &SearchOptions, budget: Budget<'_>) -> Result<Option<String>>;
+
+    /// Writes the game from its first move to the file that `name` chooses, given the format's extension.
+    fn save(&self, players: &[String], ending: Ending, name: &dyn Fn(&str) -> PathBuf) -> Result<PathBuf>;
 }
 
 pub(super) struct GameBoard<G: Game> {
     game: G,
+    /// What was played before `start`.
+    earlier: History<G::Rules>,
     start: StateOf<G>,
     moves: Vec<MoveOf<G>>,
     state: StateOf<G>,
@@ -44,8 +53,8 @@ pub(super) struct GameBoard<G: Game> {
 }
 
 impl<G: Game> GameBoard<G> {
-    pub(super) fn new(game: G, start: StateOf<G>) -> Self {
-        Self { game, state: start.clone(), start, moves: Vec::new(), agents: Vec::new(), chosen: None }
+    pub(super) fn new(game: G, start: StateOf<G>, earlier: History<G::Rules>) -> Self {
+        Self { game, earlier, state: start.clone(), start, moves: Vec::new(), agents: Vec::new(), chosen: None }
     }
 
     fn push(&mut self, mv: MoveOf<G>) {
@@ -77,7 +86,7 @@ impl<G: Game> Board for GameBoard<G> {
 
     fn diagram(&self, viewer: Option<Player>) -> String {
         let rules = self.game.rules();
-        rules.diagram(viewer.map(|who| rules.view(&self.state, who)).as_ref().unwrap_or(&self.state))
+        terminal::diagram(&self.game, viewer.map(|who| rules.view(&self.state, who)).as_ref().unwrap_or(&self.state))
     }
 
     fn position_text(&self) -> Option<String> {
@@ -120,5 +129,26 @@ impl<G: Game> Board for GameBoard<G> {
     fn play_chosen(&mut self) -> bool {
         let legal = self.chosen.take().filter(|&mv| self.game.rules().is_legal(&self.state, mv));
         legal.map(|mv| self.push(mv)).is_some()
+    }
+
+    fn value_chosen(&self, options: &SearchOptions, budget: Budget<'_>) -> Result<Option<String>> {
+        let Some((mover, mv)) = self.turn().zip(self.chosen) else { return Ok(None) };
+        let view = self.game.rules().view(&self.state, mover);
+        let is_hidden = view != self.state;
+        let mut cursor = GameCursor::new(&self.game, view, &PlayerSpec::named("engine"), options)?;
+        let Some(index) = cursor.index_of(mv) else { return Ok(None) };
+        let mut analyst = Analyst::new(&mut cursor, budget, options.seed);
+        let worth = analyst.assess_move(mover, index)?;
+        Ok(Some(analyst.wording.in_full(if is_hidden { worth.unproven() } else { worth }, mover)))
+    }
+
+    fn save(&self, players: &[String], ending: Ending, name: &dyn Fn(&str) -> PathBuf) -> Result<PathBuf> {
+        let mut history = self.earlier.clone();
+        history.moves.extend(&self.moves);
+        history.players = players.to_vec();
+        let record = history.into_record(self.game.rules(), self.state.clone(), ending);
+        let (extension, contents) = self.game.write_record(&record)?;
+        let path = name(extension);
+        files::write(&path, contents).map(|()| path)
     }
 }

@@ -3,12 +3,12 @@
 use std::io::Write;
 
 use search_core::solve::{Aim, Solution, Solve};
-use search_core::{Budget, Notation, Outcome, Rules, Stop};
+use search_core::{Bounds, Budget, Notation, Outcome, Rules, Stop};
 use serde_json::json;
 
 use crate::engine::move_texts;
 use crate::flags::Format;
-use crate::{Game, MoveOf, Result, StateOf};
+use crate::{Game, MoveOf, Result, StateOf, terminal};
 
 #[derive(clap::Args, Clone, Copy)]
 #[group(skip)]
@@ -41,6 +41,8 @@ pub(super) struct Answer {
 
 /// One search's result, as it is printed.
 struct Row {
+    /// The outcome with the winner's name, for a terminal.
+    result: String,
     outcome: Option<Outcome>,
     payoff: Option<i32>,
     plies: Option<u32>,
@@ -61,7 +63,14 @@ impl Answer {
     ) -> Self {
         let rules = game.rules();
         let aim = if query.outcome_only { Aim::Outcome } else { Aim::Distance };
+        // With `--outcome-only` a margin is left out, as the plies are.
+        let margin = |bounds: Bounds| match bounds.outcome().filter(|_| query.outcome_only) {
+            Some(Outcome::Win) => Bounds::with_payoffs(1..=i32::MAX),
+            Some(Outcome::Loss) => Bounds::with_payoffs(i32::MIN..=-1),
+            _ => bounds,
+        };
         let found = |solution: Solution<MoveOf<G>>| Row {
+            result: terminal::result_text(rules, solution.player, margin(solution.bounds)),
             outcome: solution.outcome(),
             payoff: solution.payoff(),
             // Bounds may happen to meet with `--outcome-only`, but output should not depend on what the transposition table held.
@@ -104,8 +113,48 @@ impl Answer {
         self.root.score
     }
 
-    pub(super) fn write(&self, position: Option<&str>, out: &mut dyn Write) -> Result {
-        if self.query.format.json {
+    /// Why some search did not finish, and whether the outcomes are known all the same, if a person is to be told.
+    pub(super) fn shortfall(&self) -> Option<(Stop, bool)> {
+        let stop = self.printed().iter().find_map(|row| row.stopped).filter(|_| self.is_for_person())?;
+        Some((stop, self.printed().iter().all(|row| row.outcome.is_some())))
+    }
+
+    fn is_for_person(&self) -> bool {
+        terminal::is_active() && !self.query.format.json
+    }
+
+    fn printed(&self) -> &[Row] {
+        if self.each_move.is_empty() { std::slice::from_ref(&self.root) } else { &self.each_move }
+    }
+
+    fn line_text(&self) -> String {
+        or_dash(self.line.as_ref().filter(|line| !line.is_empty()).map(|line| line.join(",")))
+    }
+
+    /// The position comes last, since only it has no usual width.
+    fn write_table(&self, position: Option<&str>, out: &mut dyn Write) -> Result {
+        let position = position.map(terminal::printable);
+        let position = position.as_deref().map(|text| ("Position", 0, text));
+        if self.query.scores {
+            let (heading, scores) = (if self.query.each_move { "Score of each move" } else { "Score" }, self.scores());
+            let scores = scores.join(" ");
+            return terminal::write_row(&Vec::from_iter([(heading, 7, &*scores)].into_iter().chain(position)), out);
+        }
+        let (heading, line) = (if self.each_move.is_empty() { "Best move" } else { "Move" }, self.line_text());
+        for found in self.printed() {
+            let (plies, best) = (or_dash(found.plies), or_dash(found.best.as_ref()));
+            let cells = [("Result", 19, &*found.result), ("Plies", 0, &plies), (heading, 14, &best)];
+            let line = self.query.line.then_some(("Best line", 0, &*line));
+            terminal::write_row(&Vec::from_iter(cells.into_iter().chain(line).chain(position)), out)?;
+        }
+        Ok(())
+    }
+
+    /// `is_one_of_many` says whether a person needs the position to tell this answer from others.
+    pub(super) fn write(&self, position: Option<&str>, is_one_of_many: bool, out: &mut dyn Write) -> Result {
+        if self.is_for_person() {
+            self.write_table(position.filter(|_| is_one_of_many), out)?;
+        } else if self.query.format.json {
             let mut object = self.root.json();
             object["position"] = json!(position);
             if self.query.each_move {
@@ -118,9 +167,8 @@ impl Answer {
         } else if self.query.scores {
             writeln!(out, "{} {}", position.unwrap_or("?"), self.scores().join(" "))?;
         } else {
-            let line = self.line.as_ref().filter(|line| !line.is_empty()).map(|line| line.join(","));
-            let line = if self.query.line { format!("\t{}", or_dash(line)) } else { String::new() };
-            for found in if self.each_move.is_empty() { std::slice::from_ref(&self.root) } else { &self.each_move } {
+            let line = if self.query.line { format!("\t{}", self.line_text()) } else { String::new() };
+            for found in self.printed() {
                 writeln!(out, "{}\t{}\t{}{line}", found.outcome(), or_dash(found.plies), or_dash(found.best.as_ref()))?;
             }
         }

@@ -1,5 +1,6 @@
 //! `solve`: exact results for a position or a file of them.
 
+mod advice;
 mod answer;
 mod problem;
 
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 use search_core::proof::{CheckError, Compression, Effort};
 use search_core::{Budget, Rules, Stop, SystemClock};
 
+use self::advice::advice;
 use self::answer::Query;
 use self::problem::{GameProblem, Problem};
 use crate::files::{self, IgnoreClosedPipe, Lines};
@@ -101,7 +103,16 @@ impl Flags {
         out: &mut dyn Write,
     ) -> Result {
         let Self { query, certificate, certificate_memory, quick_certificate, limits, memory, stats, .. } = self;
-        let mut run = Run { problem, query, limits, nodes: 0, time: Duration::ZERO, hides: None };
+        let mut run = Run {
+            problem,
+            query,
+            limits,
+            nodes: 0,
+            time: Duration::ZERO,
+            hides: None,
+            has_file: lines.is_some(),
+            shortfall: None,
+        };
         let result = if let Some(lines) = lines {
             run.answer_file(lines, out)
         } else {
@@ -112,11 +123,14 @@ impl Flags {
             let effort = if quick_certificate { Effort::Quick } else { Effort::Thorough };
             match certificate {
                 None => run.answer(text, out).map(drop),
-                Some(path) => {
-                    run.answer(text, &mut IgnoreClosedPipe(out)).and_then(|_| run.certify(text, limit, effort, &path))
-                }
+                Some(path) => run
+                    .answer(text, &mut IgnoreClosedPipe(&mut *out))
+                    .and_then(|_| run.certify(text, limit, effort, &path)),
             }
         };
+        if let Some((stop, is_decided)) = run.shortfall {
+            writeln!(IgnoreClosedPipe(out), "\n{}", advice(stop, limits, is_decided))?;
+        }
         if stats {
             note(format_args!("{} nodes in {:.3} s", run.nodes, run.time.as_secs_f64()));
         }
@@ -132,6 +146,9 @@ struct Run<'a> {
     time: Duration,
     /// Whether the game has been seen to hide something, once that has been looked for.
     hides: Option<bool>,
+    has_file: bool,
+    /// The worst [shortfall](answer::Answer::shortfall) of an answer so far.
+    shortfall: Option<(Stop, bool)>,
 }
 
 impl Run<'_> {
@@ -152,7 +169,8 @@ impl Run<'_> {
         if ending.is_ok() {
             self.warn_if_hidden();
         }
-        ending.and(answer.write(text, out)).map(|()| answer.score())
+        self.shortfall = self.shortfall.into_iter().chain(answer.shortfall()).min_by_key(|&(_, is_decided)| is_decided);
+        ending.and(answer.write(text, self.has_file, out)).map(|()| answer.score())
     }
 
     fn warn_if_hidden(&mut self) {

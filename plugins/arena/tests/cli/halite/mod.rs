@@ -1,8 +1,7 @@
 //! The Halite verbs.
 
 use std::io::{Read, Write};
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use arena::{Arena, Error};
 use flate2::Compression;
@@ -252,29 +251,5 @@ fn the_report_works_in_a_browser() {
     let probe = format!("<script>const expected = {expected};\n{}</script></body>", include_str!("probe.js"));
     folder.write("probed.html", folder.hostile_report().replace("</body>", &probe));
 
-    let mut chromium = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
-    chromium.args([
-        "--headless",
-        "--disable-gpu",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-    ]);
-    // Chromium refuses to start its sandbox as root.
-    chromium.args(is_root(folder.0.path()).then_some("--no-sandbox"));
-    chromium.arg(format!("--user-data-dir={}", folder.0.path().join("profile").display()));
-    chromium.args(["--virtual-time-budget=5000", "--window-size=1200,900", "--dump-dom"]);
-    let output = chromium.arg(folder.0.path().join("probed.html")).stderr(Stdio::null()).output().unwrap();
-    let page = String::from_utf8_lossy(&output.stdout);
-    assert_eq!(page.split("data-verdict=\"").nth(1).and_then(|rest| rest.split('"').next()), Some("passed"));
-}
-
-#[cfg(unix)]
-fn is_root(own_file: &Path) -> bool {
-    std::os::unix::fs::MetadataExt::uid(&own_file.metadata().unwrap()) == 0
-}
-
-#[cfg(not(unix))]
-fn is_root(_: &Path) -> bool {
-    false
+    assert_eq!(crate::browser::verdict(folder.0.path(), "probed.html").as_deref(), Some("passed"));
 }

@@ -6,7 +6,7 @@ use search_core::retrograde::{Content, Dense, Totals};
 use search_core_onitama::{Endgames, Material};
 use serde_json::json;
 
-use arena::Result;
+use arena::{Result, terminal};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(in super::super) struct Summary {
@@ -63,6 +63,11 @@ impl Summary {
     }
 
     pub(in super::super) fn print(&self, json: bool, out: &mut dyn Write) -> Result {
+        if terminal::is_active() && !json {
+            let figures = self.figures();
+            let cells = ["Positions", "Wins", "Losses", "Draws", "Longest win"].into_iter().zip(figures.split('\t'));
+            return terminal::write_row(&Vec::from_iter(cells.map(|(heading, figure)| (heading, 14, figure))), out);
+        }
         Ok(writeln!(out, "{}", if json { self.json().to_string() } else { self.figures() })?)
     }
 }
