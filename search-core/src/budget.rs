@@ -48,7 +48,10 @@ pub enum Stop {
     /// [`Rules::max_payoff`](crate::Rules::max_payoff) or [`Value::MAX_PAYOFF`](crate::Value::MAX_PAYOFF), chance that
     /// the search does not understand or the game does not [declare](crate::Rules::has_chance), or
     /// [bad odds](crate::chance::BadOdds).
-    #[error("the search cannot handle this game's chance or number of players, or a payoff is beyond its `max_payoff`")]
+    #[error(
+        "the search cannot handle this game's chance or number of players (`search_core::Paranoid` makes two sides of \
+         three or more), or a payoff is beyond its `max_payoff`"
+    )]
     Unsupported,
     /// The search's tablebase is unreadable or damaged. [`Probe::fault`](crate::Probe::fault) says how.
     #[error("the tablebase is unreadable or damaged")]
@@ -203,6 +206,11 @@ impl<'a> Budget<'a> {
     pub fn start(&self) -> Meter<'a> {
         let started = self.time.map_or(Duration::ZERO, |(_, clock)| clock.now());
         Meter { budget: *self, nodes: 0, next_poll: 0, poll_interval: 1, started, polled: started }
+    }
+
+    /// Starts one slice of a search. Its first node is free of any limit, so that no slice is too small to progress.
+    pub(crate) fn start_slice(&self) -> Meter<'a> {
+        Meter { next_poll: 1, ..self.start() }
     }
 }
 

@@ -40,7 +40,7 @@ const SHALLOW_SOLVE: (u32, u64) = (8, 200_000);
 /// [can repeat](Rules::can_repeat).
 #[doc(alias = "Strategy", alias = "Engine", alias = "Agent", alias = "Bot", alias = "best_move")]
 pub trait ChooseMove<R: Rules> {
-    /// Searches `state` within `budget`. Unless the game is over there is a legal move, however small the budget.
+    /// Searches `state` within `budget`. If a player is to move there is a legal move, however small the budget.
     ///
     /// ```
     /// # use search_core::doctest::RaceToTen;
@@ -81,7 +81,7 @@ pub trait ChooseMove<R: Rules> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Choice<M> {
-    /// The move to play. Only a finished game has none.
+    /// The move to play. Only a finished game and a turn of chance have none.
     pub best: Option<M>,
     /// What is proven of the position's value. Alpha-beta's bounds assume that no two 64-bit hashes collided.
     pub bounds: Bounds,
@@ -120,12 +120,15 @@ impl<M> Choice<M> {
     }
 
     fn of_report<R: Rules<Move = M>>(rules: &R, state: &R::State, report: Report<M>) -> Self {
-        if let Some(finished) = Solution::of_finished(rules, state) {
+        if let Some(finished) = Solution::of_finished(rules, state).filter(|_| !rules.has_chance()) {
             return Self::of_solution(finished);
         }
         let (bounds, estimate) = match report.score {
             Score::Estimate(evaluation) => (Bounds::UNKNOWN, Some(Estimate::Evaluation(evaluation))),
             Score::Draw => (Bounds::exactly(Value::DRAW), None),
+            Score::Win { payoff, plies: 0 } | Score::Loss { payoff, plies: 0 } if rules.turn(state).is_none() => {
+                (Bounds::exactly(Value::new(payoff, 0)), None)
+            }
             Score::Win { payoff, plies } | Score::Loss { payoff, plies } => (forced(rules, payoff, plies), None),
             Score::Proven { payoff } => (forced(rules, payoff, Value::MAX_PLIES), None),
         };
@@ -137,7 +140,8 @@ impl<M> Choice<M> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Estimate {
-    /// A minimax value in the [`Evaluator`]'s units: zero when level, and more when better.
+    /// A minimax value in the [`Evaluator`]'s units: zero when level, and more when better. In a game with chance it is
+    /// the expected payoff times [`Evaluator::win_value`].
     Evaluation(i32),
     /// The mean reward of MCTS simulations, from 0 for a loss to 1 for a win.
     Reward(f32),

@@ -82,6 +82,7 @@
 //! | Dynamic programming over a finite horizon | [`path::Planner`] |
 //! | Endgame tablebases, WDL and DTM | [`retrograde::Builder`], [`retrograde::Tablebase`], [`Probe`] |
 //! | Enhanced transposition cutoffs (ETC) | [`AlphaBeta`], [`Solver`] |
+//! | Expectimax, Star1 | [`AlphaBeta`], in a game with [`chance`] |
 //! | Futility pruning, late-move reductions (LMR), quiescence search | [`alphabeta::Options`] |
 //! | IDA*, iterative-deepening depth-first search (IDDFS) | [`IdaStar`] |
 //! | Killer and history heuristics | [`AlphaBeta`], with [`Rules::move_number`] |

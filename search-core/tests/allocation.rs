@@ -45,6 +45,15 @@ fn alpha_beta() {
         report.stopped.filter(|_| has_move).map_or(Ok(report), Err)
     });
     assert_eq!((report.score, report.line.len()), (Score::Win { payoff: 1, plies: PLIES }, PLIES as usize));
+
+    let in_slices = with_growing_heap(|| {
+        let mut engine = AlphaBeta::new(HEAP, 1 << 12)?;
+        let mut search = engine.begin(&HEAP.start(), &Budget::unlimited());
+        while engine.resume(&mut search, &Budget::unlimited().nodes(20)).is_pending() {}
+        let report = search.into_report();
+        report.stopped.filter(|_| report.best.is_some()).map_or(Ok(report), Err)
+    });
+    assert_eq!(in_slices, report);
 }
 
 fn solvers() {

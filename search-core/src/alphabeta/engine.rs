@@ -4,18 +4,22 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::deepening::deepen;
-use super::search::{Search, Shared, Workspace};
+use super::search::{Shared, Workspace};
 use super::transposition::LocklessTable;
 use super::{Evaluator, Indifferent, Options, Report, Request};
 use crate::retrograde::{NoTablebase, TableError};
 use crate::{Budget, Cpu, OutOfMemory, Probe, Rules};
 
-/// Alpha-beta search for a two-player, zero-sum game. Its transposition and history tables last from one search to the
-/// next.
+/// Alpha-beta search for a two-player, zero-sum game, and [expectimax](super#chance) if the game has chance. Its
+/// transposition and history tables last from one search to the next.
+///
+/// It refuses more players with [`Stop::Unsupported`](crate::Stop::Unsupported); `search_core::Paranoid` makes two
+/// sides of them.
 ///
 /// It recurses once for each ply. Beyond its `memory` it allocates, between depths, about 24 bytes a ply and
 /// depth² moves; if that fails, it answers from the last depth with [`Stop::Memory`](crate::Stop::Memory).
 #[doc(alias("negamax", "PVS", "NegaScout", "principal variation search", "iterative deepening", "aspiration"))]
+#[doc(alias("expectimax", "expectiminimax", "Star1"))]
 pub struct AlphaBeta<R: Rules, E = Indifferent, T = NoTablebase> {
     pub(super) shared: Shared<R, E, T>,
     pub(super) workspace: Workspace<R::Move>,
@@ -152,6 +156,6 @@ impl<R: Rules, E: Evaluator<R>, T: Probe<R>> AlphaBeta<R, E, T> {
     /// examples.
     pub fn run(&mut self, request: Request<'_, R>) -> Report<R::Move> {
         self.shared.tt.next_generation();
-        deepen(Search::new(&self.shared, &mut self.workspace, &request, &[]), request)
+        deepen(&self.shared, &mut self.workspace, request, &[])
     }
 }

@@ -34,7 +34,20 @@ pub trait Evaluator<R: Rules> {
     ///
     /// `who` is always the player that the search is choosing for, whoever is to move in `state`,
     /// so the two players' views need not be opposite.
+    ///
+    /// In a game with chance it is the payoff to expect, times [`win_value`](Self::win_value), and the turn in `state`
+    /// may be [chance's](Player::CHANCE).
     fn evaluate(&self, rules: &R, state: &R::State, who: Player) -> i32;
+
+    /// The evaluation that is as good as a payoff of 1; by default 1,000, so that a 75% chance to win is 500. Only a
+    /// game with chance needs it, to average evaluations with the payoffs of finished games.
+    ///
+    /// There, evaluations are clamped to this times [`max_payoff`](Rules::max_payoff), which should fit an `i32`.
+    #[doc(alias("scale", "expectimax"))]
+    #[inline]
+    fn win_value(&self) -> i32 {
+        1000
+    }
 
     /// How promising a legal move looks; the highest is tried first. The killer and history heuristics add up to about
     /// 600 either way.

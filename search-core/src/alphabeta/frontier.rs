@@ -7,6 +7,7 @@ use core::ops::ControlFlow;
 
 use super::Evaluator;
 use super::ordering::{Candidate, pick_next};
+use super::pause::Locals;
 use super::score::{INFINITY, is_loss};
 use super::search::{Futility, Node, Search, Window};
 use super::transposition::NO_MOVE;
@@ -15,7 +16,7 @@ use crate::{List, Probe, Rules, Stop};
 /// If this many of the most promising moves fail, the rest will too, and their order is not worth finding.
 const ORDERED_MOVES: usize = 3;
 
-impl<R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'_, '_, R, E, T> {
+impl<R: Rules, E: Evaluator<R>, T: Probe<R>, const SLICED: bool> Search<'_, '_, R, E, T, SLICED> {
     /// Whether any move beats `alpha`, with one ply left.
     pub(super) fn frontier(&mut self, state: &mut R::State, node: Node, alpha: i32) -> Result<i32, Stop> {
         self.shared.cpu.run(
@@ -30,35 +31,46 @@ impl<R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'_, '_, R, E, T> {
         if rules.can_repeat() {
             self.workspace.stack.frames[node.ply].hash = rules.hash(state);
         }
-        let futility = self.futility(state, node, window);
+        let (futility, mut best, paused_at) = match self.saved_locals() {
+            Some(Locals::Frontier { listed, next, best, futility }) => {
+                (futility, best, next.map(|next| (listed, next)))
+            }
+            _ => (self.futility(state, node, window), -INFINITY, None),
+        };
         if let Futility::Cutoff(value) = futility {
             return Ok(value);
         }
 
         // The killer move usually causes a cutoff again, and then no moves need be generated.
         let killer = self.workspace.stack.frames[node.ply].killers[0];
-        let mut best = -INFINITY;
-        if let Some(mv) = killer
+        if paused_at.is_none()
+            && let Some(mv) = killer
             && rules.is_legal(state, mv)
         {
-            best = self.child(state, node, mv, 0, window)?;
+            best = self
+                .child(state, node, mv, 0, window)
+                .map_err(|stop| self.save(stop, Locals::Frontier { listed: 0, next: None, best, futility }, &[]))?;
             if best > window.alpha {
                 return Ok(best);
             }
         }
 
         let mut candidates = R::List::default();
-        let _ = rules.each_move(
-            state,
-            #[inline(always)]
-            |mv| {
-                if Some(mv) != killer {
-                    candidates.push(Candidate { mv, index: NO_MOVE, rank: evaluator.priority(rules, state, mv) });
-                }
-                ControlFlow::Continue(())
-            },
-        );
-        for next in 0..candidates.len() {
+        if let Some((listed, _)) = paused_at {
+            self.restore_list(listed, &mut candidates);
+        } else {
+            let _ = rules.each_move(
+                state,
+                #[inline(always)]
+                |mv| {
+                    if Some(mv) != killer {
+                        candidates.push(Candidate { mv, index: NO_MOVE, rank: evaluator.priority(rules, state, mv) });
+                    }
+                    ControlFlow::Continue(())
+                },
+            );
+        }
+        for next in paused_at.map_or(0, |(_, next)| next)..candidates.len() {
             if next < ORDERED_MOVES {
                 pick_next(&mut candidates, next);
             }
@@ -70,7 +82,14 @@ impl<R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'_, '_, R, E, T> {
                 best = best.max(ceiling);
                 continue;
             }
-            best = best.max(self.child(state, node, mv, 0, window)?);
+            let value = self.child(state, node, mv, 0, window).map_err(|stop| {
+                self.save(
+                    stop,
+                    Locals::Frontier { listed: candidates.len(), next: Some(next), best, futility },
+                    &candidates,
+                )
+            })?;
+            best = best.max(value);
             if best > window.alpha {
                 self.workspace.stack.frames[node.ply].killers[0] = Some(mv);
                 break;

@@ -9,7 +9,7 @@ use core::num::NonZeroUsize;
 use core::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use super::deepening::deepen;
-use super::search::{Search, Workspace};
+use super::search::Workspace;
 use super::transposition::Word;
 use super::{AlphaBeta, Evaluator, Report, Request};
 use crate::memory::{filled, try_push};
@@ -80,7 +80,7 @@ where
                 helped.fetch_add(progress.nodes - counted.swap(progress.nodes, Ordering::Relaxed), Ordering::Relaxed);
             };
             let request = Request::new(state, &helper_budget.on_progress(&count)).after(earlier);
-            let report = deepen(Search::new(shared, workspace, &request, busy), request);
+            let report = deepen(shared, workspace, request, busy);
             for (total, own) in [(&nodes, report.nodes), (&probes, report.probes), (&hits, report.hits)] {
                 total.fetch_add(own, Ordering::Relaxed);
             }
@@ -101,7 +101,7 @@ where
             let progress = |own: Progress| budget.report(own.nodes + helped.load(Ordering::Relaxed));
             let budget = with_time_left(budget, &meter).on_progress(&progress);
             let request = Request { state, budget, earlier, clock, on_depth: Some(&mut relay) };
-            deepen(Search::new(shared, &mut self.workspace, &request, busy), request)
+            deepen(shared, &mut self.workspace, request, busy)
         });
         report.nodes += nodes.into_inner();
         report.probes += probes.into_inner();

@@ -8,13 +8,19 @@ use super::transposition::Entry;
 use super::{Evaluator, Options};
 use crate::{List, Probe, Rules};
 
-impl<R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'_, '_, R, E, T> {
+impl<R: Rules, E: Evaluator<R>, T: Probe<R>, const SLICED: bool> Search<'_, '_, R, E, T, SLICED> {
     /// The entry's value, if it decides the node. PV nodes take no cutoff, so that the principal variation is whole.
+    /// That ends at a chance node, from where on most windows are wide and any node may take one.
     #[inline(always)]
     pub(super) fn tt_cutoff(&self, entry: Entry, node: Node, window: Window) -> Option<i32> {
         let (value, depth) = (from_stored(entry.value, node.ply), i32::from(entry.depth));
         let deep_enough =
             depth == node.depth || self.has(Options::DEEPER_CUTOFFS) && (depth > node.depth || entry.exhaustive);
+        if self.is_chance(node.mover) || self.shared.rules.has_chance() && self.chance_above > 0 {
+            let decisive =
+                (entry.is_lower_bound || value <= window.alpha) && (entry.is_upper_bound || value >= window.beta);
+            return (deep_enough && decisive).then_some(value);
+        }
         let decisive = if value >= window.beta { entry.is_lower_bound } else { entry.is_upper_bound };
         (deep_enough && decisive && !window.is_pv()).then_some(value)
     }

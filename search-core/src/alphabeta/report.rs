@@ -8,13 +8,13 @@ use crate::{Line, Rules, Stop};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report<M> {
-    /// The move to play. Only a finished game has none.
+    /// The move to play. Only a finished game and a turn of chance have none.
     pub best: Option<M>,
     /// The position's worth to the [side to move](Rules::side_to_move).
     pub score: Score,
     /// The deepest search finished, in plies. At 0, `best` is only a legal move that looks promising.
     pub depth: u32,
-    /// The principal variation: the expected play, from `best` on.
+    /// The principal variation: the expected play, from `best` on, up to the first turn of chance.
     #[doc(alias("PV", "principal variation"))]
     pub line: Line<M>,
     /// Positions visited, on all threads. These are what the budget counts.

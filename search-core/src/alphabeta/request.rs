@@ -21,7 +21,7 @@ impl<R: Rules> fmt::Debug for Request<'_, R> {
     }
 }
 
-type Listener<'a, M> = &'a mut dyn FnMut(&Report<M>);
+pub(super) type Listener<'a, M> = &'a mut dyn FnMut(&Report<M>);
 
 impl<'a, R: Rules> Request<'a, R> {
     /// Asks for the best move in `state`, within `budget`.
@@ -30,6 +30,7 @@ impl<'a, R: Rules> Request<'a, R> {
     }
 
     /// The [hashes](Rules::hash) of the game's earlier positions, so that a return to one counts as a repetition.
+    /// A game with chance has no use for them.
     #[doc(alias("history", "repetition"))]
     pub fn after(self, earlier: &'a [u64]) -> Self {
         Self { earlier, ..self }

@@ -37,15 +37,18 @@ const _: () = assert!(MAX_ESTIMATE < DECIDED && DECIDED + (MAX_PAYOFF + 1) * BAN
 #[non_exhaustive]
 pub enum Score {
     /// The static evaluation at the end of the principal variation.
+    ///
+    /// In a game with chance it is the expected payoff times [`win_value`](super::Evaluator::win_value). It then stands
+    /// for every result but a certain [`max_payoff`](crate::Rules::max_payoff), to one side or the other.
     Estimate(i32),
-    /// The mover can force a win.
+    /// The mover can force a win, whatever the luck.
     Win {
         /// The mover's payoff where the line ends.
         payoff: i32,
         /// The length of the forced line.
         plies: u32,
     },
-    /// The opponent can force a win.
+    /// The opponent can force a win, whatever the luck.
     Loss {
         /// The mover's payoff where the line ends.
         payoff: i32,

@@ -1,17 +1,22 @@
 //! The recursive search: fail-soft principal variation search (PVS; Marsland and Campbell, 1982) in negamax form.
 //!
-//! Values are for the player to move, and change sign only when the mover changes, which allows extra turns.
+//! Values are for the player to move, and change sign only when the mover changes, which allows extra turns. At a
+//! chance node they are for the root's player.
 
 use core::ops::ControlFlow;
 
+use super::expectimax::CHANCE_MARK;
 use super::ordering::{Candidate, Context, History, pick_next};
-use super::score::{INFINITY, MAX_ESTIMATE, estimate, is_decided, is_loss, terminal_value};
+use super::pause::Locals;
+use super::scale::Scale;
+use super::score::{INFINITY, estimate, is_decided, is_loss, terminal_value};
 use super::stack::{GameHistory, Stack};
 use super::transposition::{LocklessTable, NO_MOVE, Word};
-use super::{Evaluator, Options, Report, Request};
+use super::{Evaluator, Options, Report};
+use crate::chance::refuse;
 use crate::hash::{GOLDEN, mix};
 use crate::rules::nth_move;
-use crate::{Cpu, List, Meter, OutOfMemory, Player, Probe, Rules, Stop};
+use crate::{Budget, Cpu, List, Meter, OutOfMemory, Player, Probe, Rules, Stop};
 
 const QUIESCENCE_PLIES: i32 = 8;
 const KILLER_BONUSES: [i32; 2] = [96, 48];
@@ -113,11 +118,14 @@ impl Futility {
     }
 }
 
-/// One thread's search of one position.
-pub(super) struct Search<'e, 'a, R: Rules, E, T> {
+/// One thread's search of one position. If it is `SLICED`, this is one slice of it.
+pub(super) struct Search<'e, 'a, R: Rules, E, T, const SLICED: bool> {
     pub shared: &'e Shared<R, E, T>,
     pub workspace: &'e mut Workspace<R::Move>,
     pub meter: Meter<'a>,
+    pub slice: Meter<'e>,
+    /// Whether the error on its way to the root only ends the slice.
+    pub is_pausing: bool,
     pub root: Player,
     /// 1 or -1 if the tablebase gives the root that payoff but no distance, and otherwise 0.
     pub root_payoff: i32,
@@ -126,42 +134,83 @@ pub(super) struct Search<'e, 'a, R: Rules, E, T> {
     pub used_estimate: bool,
     /// Whether it depends on a draw by repetition.
     pub used_repetition: bool,
+    /// The chance nodes between the root and the current node.
+    pub chance_above: u32,
     /// The index of the root's best move so far, kept here because the transposition table may lose it.
     root_best: u16,
     /// XORed into each key to keep apart the searches for the two players, whose evaluations need not be opposite.
     pub salt: u64,
-    earlier: GameHistory<'a>,
+    earlier: GameHistory<'e>,
     /// A hash table of the moves that threads are searching. Empty on one thread.
     busy: &'e [Word],
     probes: u64,
     hits: u64,
 }
 
-impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'e, 'a, R, E, T> {
+/// The fields of a [`Search`] that one slice leaves to the next.
+#[derive(Debug)]
+pub(super) struct Carried<'a> {
+    meter: Meter<'a>,
+    root_payoff: i32,
+    used_estimate: bool,
+    used_repetition: bool,
+    root_best: u16,
+    salt: u64,
+    probes: u64,
+    hits: u64,
+}
+
+impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>, const SLICED: bool> Search<'e, 'a, R, E, T, SLICED> {
     pub(super) fn new(
         shared: &'e Shared<R, E, T>,
         workspace: &'e mut Workspace<R::Move>,
-        request: &Request<'a, R>,
+        state: &R::State,
+        budget: &Budget<'a>,
+        earlier: &'e [u64],
         busy: &'e [Word],
     ) -> Self {
-        let root = shared.rules.side_to_move(request.state);
-        workspace.stack.clear();
+        let Shared { rules, evaluator, .. } = shared;
+        let root = rules.side_to_move(state);
         Self {
             shared,
             workspace,
-            meter: request.budget.start(),
+            meter: budget.start(),
+            slice: Budget::unlimited().start(),
+            is_pausing: false,
             root,
             root_payoff: 0,
-            swing: shared.evaluator.swing().clamp(1, MAX_ESTIMATE),
+            swing: Scale::of(rules, evaluator).evaluation(evaluator.swing()).max(1),
             used_estimate: false,
             used_repetition: false,
+            chance_above: 0,
             root_best: NO_MOVE,
             salt: mix(root.index() as u64),
-            earlier: GameHistory::new(request.earlier),
+            // Hashes do not tell whether chance has had a turn since.
+            earlier: GameHistory::new(if rules.has_chance() { &[] } else { earlier }),
             busy,
             probes: 0,
             hits: 0,
         }
+    }
+
+    pub(super) fn into_carried(self) -> Carried<'a> {
+        let Self { meter, root_payoff, used_estimate, used_repetition, root_best, salt, probes, hits, .. } = self;
+        Carried { meter, root_payoff, used_estimate, used_repetition, root_best, salt, probes, hits }
+    }
+
+    pub(super) fn carry_on(&mut self, carried: Carried<'a>) {
+        Carried {
+            meter: self.meter,
+            root_payoff: self.root_payoff,
+            used_estimate: self.used_estimate,
+            used_repetition: self.used_repetition,
+            root_best: self.root_best,
+            salt: self.salt,
+            probes: self.probes,
+            hits: self.hits,
+        } = carried;
+        // Any amount of time may have passed.
+        self.meter.poll_at_next_tick();
     }
 
     pub(super) fn count_work(&self, report: &mut Report<R::Move>) {
@@ -170,16 +219,35 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'e, 'a, R, E, T> {
 
     /// Searches the root. A value inside the window leaves its principal variation in the stack.
     pub(super) fn root(&mut self, state: &mut R::State, depth: u32, window: Window) -> Result<i32, Stop> {
-        (self.used_estimate, self.used_repetition) = (false, false);
-        self.meter.tick()?;
-        self.interior(state, Node { mover: self.root, ply: 0, depth: depth as i32 }, window)
+        if !self.is_resuming() {
+            (self.used_estimate, self.used_repetition) = (false, false);
+        }
+        self.tick()?;
+        let mover = self.shared.rules.turn(state).filter(|&mover| self.is_chance(mover)).unwrap_or(self.root);
+        self.interior(state, Node { mover, ply: 0, depth: depth as i32 }, window)
     }
 
     #[inline(always)]
     pub(super) fn evaluate(&self, state: &R::State, mover: Player) -> i32 {
-        let value =
-            self.shift_to_known_result(estimate(self.shared.evaluator.evaluate(&self.shared.rules, state, self.root)));
+        let evaluation = self.shared.evaluator.evaluate(&self.shared.rules, state, self.root);
+        let value = self.shift_to_known_result(self.scale().evaluation(evaluation));
         if mover == self.root { value } else { -value }
+    }
+
+    #[inline(always)]
+    pub(super) fn scale(&self) -> Scale {
+        Scale::of(&self.shared.rules, &self.shared.evaluator)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_chance(&self, mover: Player) -> bool {
+        self.shared.rules.has_chance() && mover == Player::CHANCE
+    }
+
+    /// Refuses a turn of chance in a game that says it has none, which would be searched as the opponent's.
+    #[inline(always)]
+    pub(super) fn check_declared(&self, mover: Player) -> Result<(), Stop> {
+        if self.shared.rules.has_chance() { Ok(()) } else { refuse(mover) }
     }
 
     #[inline(always)]
@@ -197,7 +265,7 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'e, 'a, R, E, T> {
         depth: i32,
         window: Window,
     ) -> Result<i32, Stop> {
-        self.meter.tick()?;
+        self.tick()?;
         let rules = &self.shared.rules;
         let ply = node.ply + 1;
         rules.with_move(
@@ -206,9 +274,10 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'e, 'a, R, E, T> {
             #[inline(always)]
             |next| {
                 let Some(mover) = rules.turn(next) else {
-                    return Ok(terminal_value(rules.payoff(next, node.mover), ply));
+                    return self.scale().ending(rules.payoff(next, node.mover), ply);
                 };
-                if rules.can_repeat() && depth >= 0 && self.repeats(next, ply) {
+                let is_chance = self.is_chance(mover);
+                if rules.can_repeat() && depth >= 0 && !is_chance && self.repeats(next, ply) {
                     (self.used_estimate, self.used_repetition) = (true, true);
                     return Ok(0);
                 }
@@ -217,11 +286,11 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'e, 'a, R, E, T> {
                 {
                     return Ok(if mover == node.mover { value } else { -value });
                 }
-                if depth <= 0 && (!self.has(Options::QUIESCENCE) || depth == -QUIESCENCE_PLIES) {
+                if depth <= 0 && (!self.has(Options::QUIESCENCE) || depth == -QUIESCENCE_PLIES || is_chance) {
                     self.used_estimate = true;
                     return Ok(self.evaluate(next, node.mover));
                 }
-                let (sign, window) = if mover == node.mover {
+                let (sign, window) = if node.mover == if is_chance { self.root } else { mover } {
                     (1, window)
                 } else {
                     (-1, Window { alpha: -window.beta, beta: -window.alpha })
@@ -230,7 +299,8 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'e, 'a, R, E, T> {
                 if depth <= 0 {
                     return Ok(sign * self.quiescence(next, node, window)?);
                 }
-                if depth == 1 && !window.is_pv() {
+                self.check_declared(mover)?;
+                if depth == 1 && !window.is_pv() && !is_chance {
                     return Ok(sign * self.frontier(next, node, window.alpha)?);
                 }
                 self.workspace.stack.frames[ply].previous_move = rules.move_number(mv).unwrap_or(0);
@@ -242,7 +312,10 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'e, 'a, R, E, T> {
     #[inline(always)]
     pub(super) fn repeats(&self, state: &R::State, ply: usize) -> bool {
         let hash = self.shared.rules.hash(state);
-        let path = &self.workspace.stack.frames[..ply];
+        let mut path = &self.workspace.stack.frames[..ply];
+        if self.shared.rules.has_chance() {
+            path = path.rsplit(|above| above.hash == CHANCE_MARK).next().unwrap_or_default();
+        }
         self.has(Options::REPETITION) && (path.iter().any(|above| above.hash == hash) || self.earlier.contains(hash))
     }
 
@@ -259,37 +332,47 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'e, 'a, R, E, T> {
         let Shared { rules, tt, .. } = self.shared;
         let hash = rules.hash(state);
         self.workspace.stack.frames[node.ply].hash = hash;
-
-        // Mate-distance pruning: a quicker win than any from here is already known.
-        let best_possible = terminal_value(rules.max_payoff().max(1), node.ply + 1);
-        if best_possible <= window.alpha {
-            return Ok(best_possible);
-        }
-
         let key = hash ^ self.salt;
-        let mut tt_move = if node.ply == 0 { self.root_best } else { NO_MOVE };
-        self.probes += 1;
-        if let Some(entry) = tt.get(key) {
-            self.hits += 1;
-            if let Some(value) = self.tt_cutoff(entry, node, window) {
-                self.used_estimate |= !entry.exhaustive;
-                return Ok(value);
-            }
-            if tt_move == NO_MOVE {
-                tt_move = entry.index;
-            }
-        }
+        let is_chance = self.is_chance(node.mover);
 
-        let outer = (core::mem::take(&mut self.used_estimate), core::mem::take(&mut self.used_repetition));
-        let futility = self.futility(state, node, window);
-        if let Futility::Cutoff(value) = futility {
-            self.used_repetition = outer.1;
-            return Ok(value);
-        }
-        let (value, index) = match self.enhanced_cutoff(state, node, window) {
-            Some(found) => found,
-            None => self.try_moves(state, node, window, tt_move, futility)?,
+        let (outer, tt_move, futility, cutoff) =
+            if let Some(Locals::Probed { outer, tt_move, futility }) = self.saved_locals() {
+                (outer, tt_move, futility, None)
+            } else {
+                // Mate-distance pruning: a quicker win than any from here is already known.
+                let best_possible = terminal_value(rules.max_payoff().max(1), node.ply + 1);
+                if best_possible <= window.alpha {
+                    return Ok(best_possible);
+                }
+
+                let mut tt_move = if node.ply == 0 { self.root_best } else { NO_MOVE };
+                self.probes += 1;
+                if let Some(entry) = tt.get(key) {
+                    self.hits += 1;
+                    if let Some(value) = self.tt_cutoff(entry, node, window) {
+                        self.used_estimate |= !entry.exhaustive;
+                        return Ok(value);
+                    }
+                    if tt_move == NO_MOVE {
+                        tt_move = entry.index;
+                    }
+                }
+
+                let outer = (core::mem::take(&mut self.used_estimate), core::mem::take(&mut self.used_repetition));
+                let futility = if is_chance { Futility::Off } else { self.futility(state, node, window) };
+                if let Futility::Cutoff(value) = futility {
+                    self.used_repetition = outer.1;
+                    return Ok(value);
+                }
+                (outer, tt_move, futility, if is_chance { None } else { self.enhanced_cutoff(state, node, window) })
+            };
+        let searched = match cutoff {
+            Some(found) => Ok(found),
+            None if is_chance => self.try_outcomes(state, node, window).map(|value| (value, NO_MOVE)),
+            None => self.try_moves(state, node, window, tt_move, futility),
         };
+        let (value, index) =
+            searched.map_err(|stop| self.save(stop, Locals::Probed { outer, tt_move, futility }, &[]))?;
         tt.insert(key, self.entry(value, index, node, window));
         self.used_estimate |= outer.0;
         self.used_repetition |= outer.1;
@@ -328,9 +411,6 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'e, 'a, R, E, T> {
         let mut candidates = R::List::default();
         // The transposition table's move is tried before the others are generated, as it often causes a cutoff.
         let first = if tt_move == NO_MOVE { None } else { nth_move(rules, state, tt_move) };
-        if let Some(mv) = first {
-            candidates.push(Candidate { mv, index: tt_move, rank: i32::MAX });
-        }
         // Where every move gets the same depth, the order stops mattering once the first few have failed.
         let is_selective = self.has(Options::REDUCTIONS) || self.has(Options::FUTILITY);
         let ordered = if is_selective { usize::MAX } else { 2 * node.depth as usize };
@@ -338,6 +418,16 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'e, 'a, R, E, T> {
         let (mut best, mut best_index) = (-INFINITY, tt_move);
         let mut tried = 0;
         let mut all_ranked = false;
+        let mut paused_attempt = None;
+        if let Some(Locals::Moves { listed, next, all_ranked: ranked, alpha, best: so_far, attempt }) =
+            self.saved_locals()
+        {
+            self.restore_list(listed, &mut candidates);
+            (tried, all_ranked, window.alpha, (best, best_index)) = (next, ranked, alpha, so_far);
+            paused_attempt = Some(attempt);
+        } else if let Some(mv) = first {
+            candidates.push(Candidate { mv, index: tt_move, rank: i32::MAX });
+        }
         loop {
             if tried == candidates.len() && !core::mem::replace(&mut all_ranked, true) {
                 self.rank_moves(state, node, context, first, &mut candidates);
@@ -365,12 +455,22 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'e, 'a, R, E, T> {
             let reduction = if is_late && rank != DEFERRED { self.reduction(node.depth, tried, is_pv) } else { 0 };
 
             let guard = mark.map(|(word, id)| BusyMark::new(word, id));
-            let mut attempt =
-                (node.depth - 1 - reduction, if tried == 1 { window } else { Window::null(window.alpha) });
+            // Chance widens a null window again, so below it one would save less than a second search costs.
+            let scout = if tried == 1 || rules.has_chance() { window } else { Window::null(window.alpha) };
+            let mut attempt = paused_attempt.take().unwrap_or((node.depth - 1 - reduction, scout));
             // A move that beats alpha is searched again at full depth, and then with the full window.
             let value = loop {
-                self.workspace.stack.frames[node.ply + 1].pv_len = 0;
-                let value = self.child(state, node, mv, attempt.0, attempt.1)?;
+                if !self.is_resuming() {
+                    self.workspace.stack.frames[node.ply + 1].pv_len = 0;
+                }
+                let value = self.child(state, node, mv, attempt.0, attempt.1).map_err(|stop| {
+                    let (listed, next, best) = (candidates.len(), tried - 1, (best, best_index));
+                    self.save(
+                        stop,
+                        Locals::Moves { listed, next, all_ranked, alpha: window.alpha, best, attempt },
+                        &candidates,
+                    )
+                })?;
                 if value > window.alpha && attempt.0 < node.depth - 1 {
                     attempt.0 = node.depth - 1;
                 } else if value > window.alpha && value < window.beta && attempt.1.beta < window.beta {

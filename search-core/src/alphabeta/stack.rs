@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::pause::Paused;
 use crate::OutOfMemory;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,11 +21,12 @@ pub(super) struct Stack<M> {
     pub frames: Vec<Frame<M>>,
     /// The triangular PV table: the PV from each ply, in rows as long as `frames`.
     pvs: Vec<M>,
+    pub paused: Paused<M>,
 }
 
 impl<M: Copy> Stack<M> {
     pub(super) const fn new() -> Self {
-        Self { frames: Vec::new(), pvs: Vec::new() }
+        Self { frames: Vec::new(), pvs: Vec::new(), paused: Paused::new() }
     }
 
     pub(super) fn clear(&mut self) {

@@ -8,7 +8,7 @@ use crate::retrograde::{bounds_after, probe_root};
 use crate::solution::Solution;
 use crate::{Player, Probe, Rules, Stop};
 
-impl<R: Rules, E: Evaluator<R>, T: Probe<R>> Search<'_, '_, R, E, T> {
+impl<R: Rules, E: Evaluator<R>, T: Probe<R>, const SLICED: bool> Search<'_, '_, R, E, T, SLICED> {
     /// The tablebase's value of a position at `ply`, for `mover`, if it ends the line.
     #[inline(always)]
     pub(super) fn probe_tablebase(&self, state: &R::State, mover: Player, ply: usize) -> Result<Option<i32>, Stop> {

@@ -36,6 +36,8 @@ pub(super) fn agrees_with_minimax<R: Rules, E: Evaluator<R>>(
         );
         let who = rules.side_to_move(state);
         let reached = match fast.score {
+            // The line stops short of what its score averages.
+            _ if rules.has_chance() => true,
             Score::Win { payoff, .. } | Score::Loss { payoff, .. } => {
                 rules.turn(&end).is_none() && rules.payoff(&end, who) == payoff
             }

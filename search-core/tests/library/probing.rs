@@ -268,6 +268,20 @@ fn alpha_beta_converts_a_win_from_a_tablebase_of_outcomes() {
 }
 
 #[test]
+fn alpha_beta_in_slices_probes_as_in_one_run() {
+    let (whole, slice) = (Budget::unlimited().nodes(3_000), Budget::unlimited().nodes(17));
+    for table in [Content::Outcomes, Content::Distances].map(knightless) {
+        for root in [pin(), SMALL.knightless_start()] {
+            let engine = || AlphaBeta::new(SMALL, MEMORY).unwrap().with_tablebase(table).unwrap();
+            let mut sliced = engine();
+            let mut search = sliced.begin(&root, &whole);
+            while sliced.resume(&mut search, &slice).is_pending() {}
+            assert_eq!(search.into_report(), engine().search(&root, &whole));
+        }
+    }
+}
+
+#[test]
 fn a_line_from_a_tablebase_of_outcomes_reaches_its_result_or_is_refused() {
     let truth = Reachable::new(SMALL, &SMALL.knightless_start(), 1 << 24, &Budget::unlimited()).unwrap();
     let solver = ProofNumberSolver::new(SMALL, MEMORY).unwrap();

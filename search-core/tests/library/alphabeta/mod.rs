@@ -1,5 +1,8 @@
 //! The alpha-beta engine against plain minimax, and at the edges of its budgets, transposition tables and clocks.
 
+mod expectimax;
+mod slices;
+
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -24,13 +27,26 @@ struct RandomGame {
     players: u8,
     /// The bits of the hash that are kept.
     hash_mask: u64,
+    /// Of every four positions, about this many are chance's.
+    chance: u64,
+    max_payoff: i32,
 }
 
 type Position = (u64, u64);
 
 impl RandomGame {
     fn small(seed: u64) -> Self {
-        Self { seed, width: 12, layers: 8, endings: 7, cyclic: false, players: 2, hash_mask: u64::MAX }
+        Self {
+            seed,
+            width: 12,
+            layers: 8,
+            endings: 7,
+            cyclic: false,
+            players: 2,
+            hash_mask: u64::MAX,
+            chance: 0,
+            max_payoff: 2,
+        }
     }
 
     fn endless(seed: u64) -> Self {
@@ -53,6 +69,9 @@ impl Rules for RandomGame {
 
     fn turn(&self, position: &Position) -> Option<Player> {
         let over = position.0 == self.layers || position.0 > 0 && self.draw(position, 10).is_multiple_of(self.endings);
+        if !over && self.chance > 0 && self.draw(position, 14) % 4 < self.chance {
+            return Some(Player::CHANCE);
+        }
         (!over).then(|| Player::new((position.0 % 2) as u8 ^ u8::from(self.draw(position, 11).is_multiple_of(5))))
     }
 
@@ -68,7 +87,8 @@ impl Rules for RandomGame {
     }
 
     fn payoff(&self, position: &Position, who: Player) -> i32 {
-        ((self.draw(position, 13) % 5) as i32 - 2) * if who == Player::FIRST { 1 } else { -1 }
+        ((self.draw(position, 13) % 5) as i32 - 2).clamp(-self.max_payoff, self.max_payoff)
+            * if who == Player::FIRST { 1 } else { -1 }
     }
 
     fn players(&self) -> u8 {
@@ -76,7 +96,17 @@ impl Rules for RandomGame {
     }
 
     fn max_payoff(&self) -> i32 {
-        2
+        self.max_payoff
+    }
+
+    fn has_chance(&self) -> bool {
+        self.chance > 0
+    }
+
+    /// Some are 0, and some nearly overflow.
+    fn chance_weight(&self, position: &Position, outcome: u8) -> u32 {
+        let weights = [0, 1, 1, 1, 2, 3, 10, u32::MAX / 5];
+        weights[self.draw(position, 40 + outcome) as usize % 8].max(u32::from(outcome == 0))
     }
 
     fn can_repeat(&self) -> bool {
@@ -106,6 +136,11 @@ impl Evaluator<RandomGame> for RandomEvaluator {
 
     fn is_noisy(&self, _: &RandomGame, _: &Position, mv: u8) -> bool {
         mv == 2
+    }
+
+    /// Some evaluations are beyond a win, and are clamped.
+    fn win_value(&self) -> i32 {
+        160
     }
 }
 
@@ -218,6 +253,7 @@ fn three_players_are_refused_with_a_legal_move() {
     let report =
         engine(RandomGame { players: 3, ..RandomGame::small(1) }, 0, Options::default()).search(&(0, 0), &depth(3));
     assert_eq!((report.best.is_some(), report.stopped), (true, Some(Stop::Unsupported)));
+    assert!(Stop::Unsupported.to_string().contains("search_core::Paranoid"));
 }
 
 #[test]
