@@ -47,10 +47,14 @@ pub fn is_too_narrow_for(text: &str) -> bool {
     is_active() && text.lines().map(measure_text_width).max() > Some(columns())
 }
 
-/// The game's diagram of `state`, or its [compact one](Game::compact_diagram) if the terminal is too narrow for that.
+/// The game's diagram of `state`, with any [legend](Game::legend) on a terminal, or its
+/// [compact one](Game::compact_diagram) if the terminal is too narrow for that.
 pub fn diagram<G: Game>(game: &G, state: &StateOf<G>) -> String {
     let usual = game.rules().diagram(state);
-    if is_too_narrow_for(&usual) { game.compact_diagram(state).unwrap_or(usual) } else { usual }
+    let compact = is_too_narrow_for(&usual).then(|| game.compact_diagram(state)).flatten();
+    compact.unwrap_or_else(|| {
+        game.legend().filter(|_| is_active()).into_iter().fold(usual, |text, legend| text + "\n" + &legend)
+    })
 }
 
 /// Writes a row of a table, after its headings unless the last row had the same. Each cell is a heading, the least

@@ -275,6 +275,11 @@ pub trait Game: Sized + Sync + 'static {
         None
     }
 
+    /// What the signs of the usual [diagram](Notation::diagram) mean, for a terminal. A compact one includes its own.
+    fn legend(&self) -> Option<String> {
+        None
+    }
+
     /// Adds the game's own fields to the object that `show --json` prints.
     fn describe(&self, _state: &StateOf<Self>, _fields: &mut serde_json::Map<String, serde_json::Value>) {}
 

@@ -15,6 +15,8 @@ pub(crate) fn verdict(folder: &Path, name: &str) -> Option<String> {
         "--disable-background-networking",
         "--disable-component-update",
     ]);
+    // A probe may open pages in frames, which can be narrower than a window and can be reloaded.
+    chromium.arg("--allow-file-access-from-files");
     // Chromium refuses to start its sandbox as root.
     chromium.args(is_root(folder).then_some("--no-sandbox"));
     chromium.arg(format!("--user-data-dir={}", folder.join("profile").display()));

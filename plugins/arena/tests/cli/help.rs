@@ -17,7 +17,8 @@ pub(crate) fn assert_examples_parse(arena: &Arena) {
     let root = arena.command();
     root.clone().debug_assert();
     for verb in root.get_subcommands() {
-        let games = verb.get_subcommands().map(|game| (game, vec![verb.get_name(), game.get_name()]));
+        let games = verb.get_subcommands().filter(|_| verb.get_subcommand_help_heading() == Some("Games"));
+        let games = games.map(|game| (game, vec![verb.get_name(), game.get_name()]));
         for (command, path) in games.chain([(verb, vec![verb.get_name()])]) {
             let examples = examples(command);
             assert!(!examples.is_empty(), "{path:?} has no example");

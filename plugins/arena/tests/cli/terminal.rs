@@ -74,5 +74,9 @@ fn the_usual_halite_board_fits() {
     let shown = words_on_terminal("show halite --color never", "");
     let rows: Vec<Vec<&str>> = shown.lines().skip(1).take(21).map(|row| row.split(' ').skip(1).collect()).collect();
     assert!(rows.iter().all(|row| row.len() == 21) && (rows[5][5], rows[15][15]) == ("a", "d"), "{shown}");
-    assert!(on_terminal("play halite", "").contains("Halite is in tens"));
+    assert!(shown.contains("halite in tens"), "{shown}");
+    let narrow = on_terminal("play halite", "");
+    assert!(narrow.contains("halite in tens") && narrow.contains("next order: A's ship 0-1 at 5,5"), "{narrow}");
+    assert!(on_terminal("play halite --size 9", "").contains("[A] shipyard"));
+    assert_eq!(words_on_terminal("best halite miner", ""), "Order Unit\nCONVERT A's ship 0-1 at 5,5\n");
 }

@@ -1,18 +1,24 @@
 //! Halite on the command line.
 
-mod compact;
+mod diagram;
 mod kaggle;
+mod oracle;
+mod overlay;
+mod picture;
 mod players;
 mod record;
 mod report;
 mod saving;
 mod show;
+mod view;
 
 use std::path::{Path, PathBuf};
 
 use search_core::{Player, Rules};
 use search_core_halite::{Config, Fleet, Halite, State};
 
+use self::diagram::Layout;
+use self::overlay::Overlay;
 use self::record::{Recorded, parse_seat, parse_step};
 use arena::{Error, Game, Players, Record, Result, Verbs};
 
@@ -74,6 +80,18 @@ pub(super) struct Options {
     seat: Option<Player>,
 }
 
+impl HaliteGame {
+    /// The player that `--seat` named.
+    fn seat(&self) -> Option<Player> {
+        self.recorded.as_ref()?.seat
+    }
+
+    /// The replay's states before the chosen step.
+    fn earlier_states(&self) -> &[State] {
+        self.recorded.as_ref().map_or(&[], Recorded::earlier_states)
+    }
+}
+
 impl Game for HaliteGame {
     type Rules = Halite;
     type Options = Options;
@@ -106,7 +124,7 @@ impl Game for HaliteGame {
 
     fn add_verbs(verbs: &mut Verbs) {
         verbs.standard::<Self>().add::<show::Show>().add::<record::CheckReplay>().add::<report::Report>();
-        verbs.add::<kaggle::Serve>().add::<kaggle::Package>();
+        verbs.add::<oracle::Oracle>().add::<kaggle::Serve>().add::<kaggle::Package>();
         verbs.example("solve", "--players 2 --size 2 --steps 2").example("tune", "--games 400 --out weights.txt");
     }
 
@@ -132,7 +150,14 @@ impl Game for HaliteGame {
     }
 
     fn compact_diagram(&self, state: &State) -> Option<String> {
-        Some(compact::diagram(state, |_, cell| cell))
+        let (plain, next) = (Overlay::default(), self.units_to_order(state).into_iter().next());
+        let (board, legend) =
+            (diagram::draw(state, &plain, Layout::Narrow, false), Layout::Narrow.legend(&plain, false));
+        Some(format!("{board}{}\n{legend}", next.map(|(unit, _)| format!("\nnext order: {unit}")).unwrap_or_default()))
+    }
+
+    fn legend(&self) -> Option<String> {
+        Some(Layout::Wide.legend(&Overlay::default(), false))
     }
 
     fn describe(&self, state: &State, fields: &mut serde_json::Map<String, serde_json::Value>) {
@@ -145,6 +170,10 @@ impl Game for HaliteGame {
 
     fn units_to_order(&self, state: &State) -> Vec<(String, serde_json::Map<String, serde_json::Value>)> {
         show::units_to_order(&self.rules, state)
+    }
+
+    fn svg(&self, state: &State) -> Option<String> {
+        Some(picture::draw(&self.rules, state, None, &Overlay::default()))
     }
 
     fn write_record(&self, record: &Record<Halite>) -> Result<(&'static str, Vec<u8>)> {

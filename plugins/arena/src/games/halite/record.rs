@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use flate2::read::MultiGzDecoder;
 use search_core::{Player, Rules};
 use search_core_halite::kaggle::Replay;
-use search_core_halite::{Order, State, Status};
+use search_core_halite::{Order, Ship, State, Status};
 
+use super::picture::LastRound;
 use arena::{Bytes, Error, Result, Verb, files};
 
 /// The largest replay, packed or unpacked. A whole game of strong bots is about 2 MiB, or 10 indented.
@@ -30,6 +31,9 @@ pub(super) struct Recorded {
     pub(super) replay: Replay,
     /// The state at that step, with the seat's player to move.
     pub(super) start: State,
+    pub(super) seat: Option<Player>,
+    /// Where that step is among the replay's states.
+    index: usize,
 }
 
 impl Recorded {
@@ -42,7 +46,28 @@ impl Recorded {
                 rules.play(&mut start, Order::Stay);
             }
         }
-        Ok(Self { replay, start })
+        Ok(Self { replay, start, seat, index })
+    }
+
+    pub(super) fn earlier_states(&self) -> &[State] {
+        &self.replay.states()[..self.index]
+    }
+
+    pub(super) fn last_round(&self) -> Option<LastRound<'_>> {
+        let (before, mut events) = (self.earlier_states().last()?, Vec::new());
+        let actions = &self.replay.rounds()[self.index - 1];
+        self.replay.game().step_with(&mut before.clone(), actions, |event| events.push(event));
+        Some(LastRound { before, events })
+    }
+
+    /// The orders that `ship` went on to get, for at most `rounds` and while it was afloat.
+    pub(super) fn orders_played(&self, ship: &Ship, rounds: usize) -> Vec<Order> {
+        let later = self.replay.states().iter().zip(self.replay.rounds()).skip(self.index).take(rounds);
+        let orders = later
+            .take_while(|(state, _)| state.ship(ship.id).is_some())
+            .map(|(_, actions)| actions[ship.owner.index()].order(ship.id));
+        // The rules ignore a shipyard's order that is given to a ship.
+        orders.map(|order| if order == Order::Spawn { Order::Stay } else { order }).collect()
     }
 }
 

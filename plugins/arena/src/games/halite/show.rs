@@ -1,24 +1,18 @@
 //! `show halite`: one step in the terminal, as SVG or as JSON, with chosen cells in yellow.
 
-use std::fmt::Write as _;
-use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::io::Write;
 
-use clap::ColorChoice;
-use search_core::{Notation, ParseError, Rules};
+use search_core::{ParseError, Rules};
 use search_core_halite::{Control, Halite, Point, State, Torus, UnitId};
 use serde_json::{Map, Value, json};
 
+use super::HaliteGame;
+use super::diagram::Layout;
+use super::overlay::Overlay;
 use super::record::letter;
-use super::{HaliteGame, compact};
-use arena::options::{Format, Setup};
-use arena::{Error, Result, Verb, files, position_json, terminal};
-
-/// The players' colours. They differ to the colour-blind too, and none is the yellow of a highlight.
-pub(super) const COLOURS: [&str; 4] = ["#0072b2", "#d55e00", "#009e73", "#a64d9b"];
-
-/// The side of a cell in the picture.
-const CELL: u32 = 32;
+use super::view::View;
+use arena::options::Setup;
+use arena::{Error, Result, Verb, note, position_json, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Show {
@@ -26,14 +20,8 @@ pub(super) struct Show {
     setup: Setup<HaliteGame>,
     #[command(flatten)]
     highlight: Highlight,
-    /// Whether the terminal gets colours. Without them, a highlighted cell is marked with *
-    #[arg(long, value_name = "WHEN", default_value = "auto")]
-    color: ColorChoice,
-    /// Write a picture instead, to this file or else to standard output
-    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", conflicts_with = "json")]
-    svg: Option<PathBuf>,
     #[command(flatten)]
-    format: Format,
+    view: View,
 }
 
 #[derive(clap::Args)]
@@ -45,18 +33,23 @@ pub(super) struct Highlight {
 
 impl Highlight {
     pub(super) fn cells(&self, torus: Torus) -> Result<Vec<Point>> {
-        let cell = |word: &str| match word.split_once(',') {
-            Some((x, y)) => Some(Point::new(x.parse().ok()?, y.parse().ok()?)).filter(|&point| torus.contains(point)),
-            None => torus.point(word.parse().ok()?),
-        };
-        let expected = format!("X,Y below {} or an index below {}", torus.size(), torus.area());
         let list = self.lists.join(" ").split(',').map(str::trim).collect::<Vec<_>>().join(",");
         let words =
             list.split(|c: char| c.is_whitespace() || "();".contains(c)).filter(|word| !matches!(*word, "" | ","));
-        words
-            .map(|word| cell(word).ok_or_else(|| Error::at("--highlight", ParseError::unexpected(word, &expected))))
-            .collect()
+        let unreadable = |word| Error::at("--highlight", ParseError::unexpected(word, expected_cell(torus)));
+        words.map(|word| parse_cell(torus, word).ok_or_else(|| unreadable(word))).collect()
     }
+}
+
+/// A cell as `X,Y`, in brackets or not, or as Kaggle's index.
+pub(super) fn parse_cell(torus: Torus, text: &str) -> Option<Point> {
+    let text = text.trim().trim_matches(['(', ')']);
+    let Some((x, y)) = text.split_once(',') else { return torus.point(text.parse().ok()?) };
+    Some(Point::new(x.trim().parse().ok()?, y.trim().parse().ok()?)).filter(|&point| torus.contains(point))
+}
+
+pub(super) fn expected_cell(torus: Torus) -> String {
+    format!("X,Y below {} or an index below {}", torus.size(), torus.area())
 }
 
 impl Verb for Show {
@@ -64,38 +57,28 @@ impl Verb for Show {
     const ABOUT: &'static str = "Draw a position";
     const EXAMPLE: &'static str = "--record episode.json --step 200 --highlight \"5,5 6,5\"";
 
-    fn run(self, out: &mut dyn Write) -> Result {
-        self.setup.check_output("--svg", self.svg.as_deref())?;
+    fn run(mut self, out: &mut dyn Write) -> Result {
+        self.setup.check_output("--svg", self.view.svg.as_deref())?;
         let (game, state) = self.setup.open()?;
-        let marked = self.highlight.cells(state.torus())?;
-        if let Some(path) = self.svg {
-            return files::write_or_print(&path, svg(&game.rules, &state, &marked).as_bytes(), out);
+        let overlay = Overlay { highlights: self.highlight.cells(state.torus())?, ..Overlay::default() };
+        if self.view.write_picture(&game, &state, &overlay, out)? {
+            return Ok(());
         }
-        if self.format.json {
+        if self.view.format.json {
             return Ok(writeln!(out, "{}", position_json(&game, &state))?);
         }
-        let is_coloured = match self.color {
-            ColorChoice::Auto => {
-                io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-            }
-            choice => choice == ColorChoice::Always,
-        };
-        let paint = |point, cell: String| {
-            let owner =
-                state.ships().map(|ship| (ship.at, ship.owner)).chain(state.yards().map(|yard| (yard.at, yard.owner)));
-            match (marked.contains(&point), is_coloured, owner.into_iter().find(|&(at, _)| at == point)) {
-                (true, true, _) => format!(" \x1b[30;103m{}\x1b[0m", &cell[1..]),
-                (true, false, _) => format!("{:>1$}", format!("*{}", cell.trim_start()), cell.len()),
-                (false, true, Some((_, owner))) => format!("\x1b[1;{}m{cell}\x1b[0m", [34, 31, 32, 35][owner.index()]),
-                (false, ..) => cell,
-            }
-        };
-        let usual = state.diagram(paint);
-        Ok(writeln!(
-            out,
-            "{}",
-            if terminal::is_too_narrow_for(&usual) { compact::diagram(&state, paint) } else { usual }
-        )?)
+        // Scripts rely on a pipe getting the wide board and nothing else.
+        let is_for_script = self.view.layout.is_none() && !terminal::is_active();
+        if is_for_script {
+            self.view.layout = Some(Layout::Wide);
+        }
+        let (board, legend) = self.view.diagram(&state, &overlay);
+        writeln!(out, "{board}")?;
+        if is_for_script {
+            note(legend);
+            return Ok(());
+        }
+        Ok(writeln!(out, "{legend}")?)
     }
 }
 
@@ -137,70 +120,4 @@ pub(super) fn units_to_order(rules: &Halite, state: &State) -> Vec<(String, Map<
         (text, fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
     };
     units.skip_while(|&(_, id, ..)| id != next).map(describe).collect()
-}
-
-fn svg(rules: &Halite, state: &State, marked: &[Point]) -> String {
-    let size = state.torus().size();
-    let (side, half) = (CELL * (size + 1), CELL / 2);
-    let (width, height) = (side + 230, (side + half).max(290));
-    let centre = |point: Point| (CELL * (u32::from(point.x) + 1) + half, CELL * (u32::from(point.y) + 1) + half);
-    let mut svg = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\" font-size=\"11\" \
-         text-anchor=\"middle\">\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n"
-    );
-    let mut add = |element: std::fmt::Arguments| _ = writeln!(svg, "{element}");
-
-    for line in 0..size {
-        let along = CELL * (line + 1) + half;
-        add(format_args!(
-            r#"<text x="{along}" y="{}">{line}</text><text x="{half}" y="{}">{line}</text>"#,
-            CELL - 8,
-            along + 4
-        ));
-    }
-    let richest = f64::from(rules.config().max_cell_halite.max(1));
-    for point in state.torus().points() {
-        let ((x, y), halite) = (centre(point), state.halite(point));
-        let shade = 255 - (110.0 * (halite / richest).min(1.0).sqrt()) as u32;
-        let fill = if marked.contains(&point) { "yellow".into() } else { format!("rgb({shade},{shade},{shade})") };
-        add(format_args!(
-            r##"<rect x="{}" y="{}" width="{CELL}" height="{CELL}" fill="{fill}" stroke="#ddd"/>"##,
-            x - half,
-            y - half
-        ));
-        if halite >= 1.0 {
-            add(format_args!(r#"<text x="{x}" y="{}">{}</text>"#, y + 4, halite as u64));
-        }
-    }
-    for yard in state.yards() {
-        let ((x, y), colour) = (centre(yard.at), COLOURS[yard.owner.index()]);
-        add(format_args!(
-            r#"<rect x="{}" y="{}" width="26" height="26" fill="none" stroke="{colour}" stroke-width="4"/>"#,
-            x - 13,
-            y - 13
-        ));
-    }
-    for ship in state.ships() {
-        let ((x, y), colour) = (centre(ship.at), COLOURS[ship.owner.index()]);
-        add(format_args!(r#"<circle cx="{x}" cy="{y}" r="12" fill="{colour}"/>"#));
-        if ship.cargo > 0.0 {
-            add(format_args!(r#"<text x="{x}" y="{}" fill="white">{}</text>"#, y + 4, ship.cargo as u64));
-        }
-    }
-
-    add(format_args!(
-        r#"<g transform="translate({} 44)" text-anchor="start" font-size="14"><text>Step {}</text>"#,
-        side + half,
-        state.step()
-    ));
-    for (player, fleet) in state.players().zip(state.fleets()) {
-        let (y, colour, name) = (36 + 54 * player.index(), COLOURS[player.index()], rules.player_name(player));
-        add(format_args!(r#"<text y="{y}" fill="{colour}" font-weight="bold">{name}: {:.0}</text>"#, fleet.bank()));
-        let (cargo, ships, yards) = (fleet.cargo(), fleet.ships().len(), fleet.yards().len());
-        add(format_args!(
-            r#"<text y="{}" font-size="12">cargo {cargo:.0}, ships {ships}, yards {yards}</text>"#,
-            y + 18
-        ));
-    }
-    svg + "</g>\n</svg>\n"
 }

@@ -1,5 +1,9 @@
 //! The Halite verbs.
 
+mod oracle;
+mod report;
+mod scripted;
+
 use std::io::{Read, Write};
 use std::process::Command;
 
@@ -14,7 +18,6 @@ use crate::command::arena;
 
 /// The start of an ELF header.
 const X86_64_LINUX: &str = "\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0\x3e\0\x01\0\0\0";
-const HOSTILE_NAME: &str = "</script><img src=x onerror=\"document.title='hacked'\"><!-- {data} &amp;";
 
 /// A folder that holds `game-0001.json`, a short game between the bot and the baselines.
 struct Folder(TempDir);
@@ -50,16 +53,6 @@ impl Folder {
 
     fn game(&self) -> Value {
         serde_json::from_str(&self.read("game-0001.json")).unwrap()
-    }
-
-    /// The report of the game, with a name that attacks the page and a mark at step 60.
-    fn hostile_report(&self) -> String {
-        let mut game = self.game();
-        game["info"]["TeamNames"][0] = json!(HOSTILE_NAME);
-        self.write("hostile.json", game.to_string());
-        self.write("marks.json", r#"[{"step": 60, "cells": [7], "routes": [[11, 0, 12]]}]"#);
-        self.run("report halite @hostile.json --out @page.html --highlight 1,0 --marks @marks.json").unwrap();
-        self.read("page.html")
     }
 }
 
@@ -114,6 +107,34 @@ fn show_highlights_cells_in_yellow() {
     assert_eq!(folder.read("board.svg").matches("yellow").count(), 2);
     let fields: Value = serde_json::from_str(&show("--json")).unwrap();
     assert_eq!(fields["players"][1]["bank"].as_f64(), folder.game()["steps"][50][1]["reward"].as_f64());
+}
+
+#[test]
+fn the_narrow_board_fits_80_columns_and_a_pipe_gets_the_wide_one_alone() {
+    let folder = Folder::with_script();
+    let narrow = folder.run("show halite --record @scripted.json --step 0 --layout narrow --highlight 8,8").unwrap();
+    let row = |y: usize| narrow.lines().nth(y + 1).unwrap();
+    assert_eq!((row(1), row(3)), ("  1 a0 #A a0  .  . a1  b  .  .", "  3  .  .  .  a  .  .  .  .  ."));
+    assert!(row(8).ends_with("30 *.") && narrow.contains("halite in tens") && narrow.contains("D: bank 9000"));
+
+    let usual = arena("show halite --layout narrow").success();
+    assert!(usual.lines().count() > 21 && usual.lines().all(|line| line.len() <= 80), "{usual}");
+    let (piped, rules) = (arena("show halite"), search_core_halite::Halite::default());
+    assert_eq!(piped.output, rules.map(0).diagram(|_, cell| cell) + "\n");
+    assert!(piped.errors.contains("[A] shipyard"), "{}", piped.errors);
+}
+
+#[test]
+fn the_picture_marks_the_last_round_and_who_moves_or_has_won() {
+    let folder = Folder::with_script();
+    let picture = |step| folder.run(&format!("show halite --record @scripted.json --step {step} --svg")).unwrap();
+    let last_round = |svg: &str| {
+        let group = svg.split("class=\"last-round\"").nth(1)?.split("</g>").next()?;
+        Some((group.matches("fill=\"black\"").count(), group.matches("class=\"loss\"").count()))
+    };
+    assert_eq!([0, 9, 10].map(|step| last_round(&picture(step))), [None, Some((0, 0)), Some((1, 1))]);
+    assert!(picture(19).contains(">To move: A, B, C, D<") && picture(20).contains(">To move: A, B, C<"));
+    assert!(picture(59).contains(">Tied for first: B, C<") && picture(59).contains("Player D: eliminated"));
 }
 
 #[test]
@@ -233,23 +254,4 @@ fn a_program_that_kaggle_cannot_run_is_not_packed() {
         assert!(refusal.contains("--target x86_64-unknown-linux-musl"), "{refusal}");
         assert!(!folder.0.path().join("packed").exists());
     }
-}
-
-#[test]
-fn the_report_is_self_contained_and_keeps_names_out_of_its_markup() {
-    let page = Folder::with_game().hostile_report();
-    assert_eq!(page.matches("</script>").count(), 2);
-    assert!(!page.contains("<img") && !page.contains("<!--") && !page.contains("href=") && !page.contains("<link"));
-}
-
-#[test]
-#[ignore = "needs Chromium, on the PATH or named by CHROMIUM"]
-fn the_report_works_in_a_browser() {
-    let folder = Folder::with_game();
-    let expected =
-        json!({ "name": HOSTILE_NAME, "rewards": folder.game()["rewards"] }).to_string().replace('<', "\\u003c");
-    let probe = format!("<script>const expected = {expected};\n{}</script></body>", include_str!("probe.js"));
-    folder.write("probed.html", folder.hostile_report().replace("</body>", &probe));
-
-    assert_eq!(crate::browser::verdict(folder.0.path(), "probed.html").as_deref(), Some("passed"));
 }

@@ -1,34 +1,15 @@
 
-// The charts and the table of each player's economy.
+// The charts. They are drawn in the screen's own pixels, so that their text is as large on a phone as on a desk.
 
-const [FIRST, LAST] = [steps[0].step, steps.at(-1).step];
-const PLOT = { width: 540, height: 220, left: 52, right: 12, top: 10, bottom: 34 };
+const PLOT = { left: 52, right: 14, top: 10, bottom: 34, height: 180 };
 const WINDOW = 20;
+/** The room that a dot takes in a lane. */
+const DOT = 13;
 
-const sum = (values) => values.reduce((total, value) => total + value, 0);
-const most = (values) => values.reduce((best, value) => Math.max(best, value), 0);
-const across = (step) => PLOT.left + ((PLOT.width - PLOT.left - PLOT.right) * (step - FIRST)) / Math.max(1, LAST - FIRST);
-const lossCost = (career) => facts.spawnCost + career.end.cargo;
+/** The width of each chart, and for each legend's figures a function that updates them. */
+const charts = { width: 0, legends: [] };
 
-const ledgers = players.map((_, owner) => {
-  const careers = facts.careers.filter((career) => career.owner === owner);
-  const built = careers.filter((career) => career.built > FIRST);
-  // A ship that became a shipyard was not bought to repay itself.
-  const judged = built.filter((career) => career.end?.fate !== "converted");
-  const fleets = steps.map((frame) => frame.fleets[owner]);
-  /** The halite mined for each ship and turn, in the rounds between two places in `steps`. */
-  const rate = (from, to) =>
-    sum(fleets.slice(from + 1, to + 1).map((fleet) => fleet.mined)) / Math.max(1, sum(fleets.slice(from, to).map((fleet) => fleet.ships.length)));
-  return {
-    built,
-    judged,
-    fleets,
-    rate,
-    lost: careers.filter((career) => career.end && career.end.fate !== "converted"),
-    unpaid: judged.filter((career) => career.banked < facts.spawnCost),
-    stopped: built.at(-1)?.built,
-  };
-});
+const across = (step) => PLOT.left + ((charts.width - PLOT.left - PLOT.right) * (step - FIRST)) / Math.max(1, LAST - FIRST);
 
 function ticks(from, to) {
   const rough = Math.max(1, (to - from) / 5);
@@ -38,97 +19,164 @@ function ticks(from, to) {
   return Array.from({ length: Math.floor(to / gap) - first + 1 }, (_, i) => (first + i) * gap);
 }
 
-/** Adds a chart over the steps, from 0 up to `top`. Returns it, and the height of a value in it. */
-function chart(id, title, note, top, axis = "step") {
+/** Adds a figure whose plot is `height` high, with the steps along it. `figureAt` gives a player's entry in the legend. */
+function chart(id, title, note, height, figureAt, axis = "step") {
   const figure = put($("charts"), "figure", { id });
   put(put(figure, "figcaption", {}, title), "span", {}, note);
-  const svg = put(figure, "svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": title });
-  const floor = PLOT.height - PLOT.bottom;
-  const ceiling = 1.05 * Math.max(1, top);
-  const up = (value) => floor - ((floor - PLOT.top) * value) / ceiling;
-  for (const value of ticks(0, ceiling)) {
-    put(svg, "line", { x1: PLOT.left, x2: across(LAST), y1: up(value), y2: up(value), stroke: value ? "#e6e9ec" : "#8a949e" });
-    put(svg, "text", { x: PLOT.left - 6, y: up(value) + 4, "text-anchor": "end" }, number(value));
-  }
+  const legend = put(figure, "ul", { class: "legend" });
+  players.forEach(({ name, colour }, owner) => {
+    const entry = put(legend, "li", { style: `--colour:${colour}` });
+    put(entry, "span", { class: "name", title: name }, name);
+    const value = put(entry, "b");
+    charts.legends.push((index) => (value.textContent = figureAt(owner, index)));
+  });
+  const floor = PLOT.top + height;
+  const svg = put(figure, "svg", { viewBox: `0 0 ${charts.width} ${floor + PLOT.bottom}`, role: "img", "aria-label": title });
   for (const step of ticks(FIRST, LAST)) put(svg, "text", { x: across(step), y: floor + 15, "text-anchor": "middle" }, step);
   put(svg, "text", { x: across((FIRST + LAST) / 2), y: floor + 30, "text-anchor": "middle", fill: "#5b6570" }, axis);
   put(svg, "line", { class: "now", y1: PLOT.top, y2: floor, stroke: "#1c2126", "stroke-dasharray": "2 3" });
-  return { svg, up };
+  return svg;
 }
 
-function lineChart(id, title, note, valuesOf) {
-  const series = ledgers.map(valuesOf);
-  const { svg, up } = chart(id, title, note, most(series.flat()));
+function rule(svg, y, stroke) {
+  put(svg, "line", { x1: PLOT.left, x2: charts.width - PLOT.right, y1: y, y2: y, stroke });
+}
+
+/**
+ * A line for each player, which ends when the player is out and has a gap where `valuesOf` gives null. Returns the
+ * chart, and where a player's value at a step is drawn.
+ */
+function lineChart(id, title, note, valuesOf, format = number) {
+  const series = ledgers.map((ledger) => valuesOf(ledger).slice(0, ledger.length));
+  const figureAt = (owner, index) => {
+    const value = series[owner][index];
+    return value === undefined ? "out" : value === null ? "no ships" : format(value);
+  };
+  const svg = chart(id, title, note, PLOT.height, figureAt);
+  const ceiling = 1.05 * Math.max(1, most(series.flat()));
+  const up = (value) => PLOT.top + PLOT.height * (1 - value / ceiling);
+  for (const value of ticks(0, ceiling)) {
+    rule(svg, up(value), value ? "#e6e9ec" : "#8a949e");
+    const label = ceiling < 1e6 ? number(value) : value.toLocaleString("en", { notation: "compact" });
+    put(svg, "text", { x: PLOT.left - 8, y: up(value) + 4, "text-anchor": "end" }, label);
+  }
+  // Each line is shifted sideways by its own width from the one before, so that equal lines run side by side.
+  const spot = (owner, index) => {
+    const [values, shift] = [series[owner], 2 * owner - (players.length - 1)];
+    const [before, after] = [index - 1, index + 1].map((near) => up(values[near] ?? values[index]));
+    const slope = Math.atan2(after - before, across(2) - across(0));
+    const point = [across(FIRST + index) - shift * Math.sin(slope), up(values[index]) + shift * Math.cos(slope)];
+    return point.map((coordinate) => coordinate.toFixed(1));
+  };
   series.forEach((values, owner) => {
-    const points = values.map((value, i) => `${across(FIRST + i).toFixed(1)},${up(value).toFixed(1)}`).join(" ");
-    const line = put(svg, "polyline", { points, fill: "none", stroke: players[owner].colour, "stroke-width": 2 });
-    put(line, "title", {}, players[owner].name);
+    const { name, colour } = players[owner];
+    const leg = (value, i) => (value === null ? "" : `${(values[i - 1] ?? null) === null ? "M" : "L"}${spot(owner, i)}h0`);
+    const look = { fill: "none", stroke: colour, "stroke-width": 2, "stroke-linecap": "round", "stroke-linejoin": "round" };
+    put(put(svg, "path", { class: "line", d: values.map(leg).join(""), ...look }), "title", {}, name);
   });
-  return { svg, up };
+  return { svg, spot };
 }
 
-/** A dot that says `text` when pointed at, and shows its ship at `shown` when clicked. */
-function dot({ svg, up }, career, step, value, text, shown, attributes = {}) {
-  const { colour, name } = players[career.owner];
-  const position = { cx: across(step), cy: up(value), "data-ship": career.id, "data-step": shown };
-  const circle = put(svg, "circle", { ...position, r: 3.5, fill: colour, stroke: colour, "fill-opacity": 0.7, ...attributes });
-  put(circle, "title", {}, `${name}, ship ${career.id}: ${text}`);
+/** Gives each of `dots`, which are in order of step, the lowest row in which it covers no other. Returns the rows used. */
+function stack(dots) {
+  const ends = [];
+  for (const dot of dots) {
+    const free = ends.findIndex((end) => end + DOT <= across(dot.step));
+    dot.row = free < 0 ? ends.length : free;
+    ends[dot.row] = across(dot.step);
+  }
+  return Math.max(2, ends.length);
 }
 
-function describeLoss({ end }) {
-  const other = players[end.other]?.name;
-  const how = { caught: `caught by ${other}`, rammed: `rammed a shipyard of ${other}`, tied: "sank in a tie", merged: "sank under its own fleet" };
-  return `${how[end.fate]} at ${place(end.cell)} in step ${end.step}, losing cargo of ${number(end.cargo)}`;
+/** A lane for each player, as high as its stacks of dots need. A dot has a `step`, a `text` and `attributes`. */
+function laneChart(id, title, note, dotsOf, figureAt, axis) {
+  const lanes = ledgers.map(dotsOf).map((dots) => ({ dots, height: DOT * stack(dots) + 8 }));
+  const svg = chart(id, title, note, sum(lanes.map((lane) => lane.height)), figureAt, axis);
+  let floor = PLOT.top;
+  lanes.forEach(({ dots, height }, owner) => {
+    const { letter, colour } = players[owner];
+    floor += height;
+    rule(svg, floor, "#8a949e");
+    put(svg, "text", { x: PLOT.left - 14, y: floor - 5, "text-anchor": "end", fill: colour, "font-weight": 700 }, letter);
+    for (const { step, row, text, isSquare, attributes } of dots) {
+      const side = DOT - 3;
+      const box = { x: across(step) - side / 2, y: floor - DOT * (row + 1), width: side, height: side, rx: isSquare ? 0 : side };
+      put(put(svg, "rect", { class: "dot", ...box, fill: colour, stroke: colour, ...attributes }), "title", {}, text);
+    }
+  });
 }
 
-function drawCharts() {
-  lineChart("mining", "Halite per ship per turn", `Mined, over the last ${WINDOW} steps`, (ledger) =>
-    steps.map((_, i) => ledger.rate(Math.max(0, i - WINDOW), i)),
+/** For each step, the sum of `amountOf` over the `items` up to then. They are in order of `stepOf`. */
+function runningTotals(items, stepOf, amountOf) {
+  let [next, total] = [0, 0];
+  return steps.map(({ step }) => {
+    while (next < items.length && stepOf(items[next]) <= step) total += amountOf(items[next++]);
+    return total;
+  });
+}
+
+/** The halite mined per ship per turn in the rounds up to each step, or null at a step with no ship. */
+function miningRates({ fleets }) {
+  return fleets.map((fleet, index) => {
+    const recent = fleets.slice(Math.max(0, index - WINDOW), index + 1);
+    const shipRounds = sum(recent.slice(0, -1).map((earlier) => earlier.ships.length));
+    return fleet.ships.length === 0 ? null : sum(recent.slice(1).map((later) => later.mined)) / Math.max(1, shipRounds);
+  });
+}
+
+function drawLosses() {
+  const dot = (loss) => ({
+    step: loss.step,
+    text: `Step ${loss.step}: ${describeLoss(loss)}. Cost ${number(lossCost(loss))}`,
+    isSquare: isYard(loss),
+    attributes: { "data-loss": loss.id, ...(isYard(loss) ? { stroke: "#000" } : {}) },
+  });
+  const note = "A dot is a ship, and a square a shipyard. Click one to see what happened";
+  laneChart("losses", "Losses", note, ({ lost }) => lost.map(dot), (owner) => ledgers[owner].lost.length);
+}
+
+function drawBuilding() {
+  const { svg, spot } = lineChart("building", "When building stopped", "Ships built so far; the dot is the last", ({ built }) =>
+    runningTotals(built, (career) => career.built, () => 1),
   );
-
-  const lost = ledgers.flatMap((ledger) => ledger.lost);
-  const losses = chart("losses", "Ships lost", "What each cost: its price and its cargo. Click one to see it go", most(lost.map(lossCost)));
-  for (const career of lost) dot(losses, career, career.end.step, lossCost(career), describeLoss(career), career.end.step - 1);
-
-  const building = lineChart("building", "When building stopped", "Ships built so far; the dot is the last", (ledger) => {
-    let count = 0;
-    return steps.map(({ step }) => {
-      while (ledger.built[count]?.built <= step) count++;
-      return count;
-    });
+  ledgers.forEach(({ built, length }, owner) => {
+    const { id, built: step } = built.at(-1) ?? {};
+    if (!id || length === 0) return;
+    const [cx, cy] = spot(owner, Math.min(step - FIRST, length - 1));
+    const dot = put(svg, "circle", { cx, cy, r: 4.5, fill: players[owner].colour, "data-ship": id, "data-step": step });
+    put(dot, "title", {}, `${players[owner].letter}'s ship ${id}, the last of ${built.length}`);
   });
-  for (const { built, stopped } of ledgers.filter((ledger) => ledger.built.length > 0)) {
-    dot(building, built.at(-1), stopped, built.length, `the last of ${built.length}, built in step ${stopped}`, stopped, { r: 5.5, "fill-opacity": 1 });
-  }
-
-  const judged = ledgers.flatMap((ledger) => ledger.judged);
-  const top = Math.max(facts.spawnCost, most(judged.map((career) => career.banked)));
-  const repaid = chart("repayment", "Ships that never repaid", "What each ship banked. The solid dots are below its price", top, "step built");
-  put(repaid.svg, "line", { x1: PLOT.left, x2: across(LAST), y1: repaid.up(facts.spawnCost), y2: repaid.up(facts.spawnCost), stroke: "#b3261e" });
-  for (const career of judged) {
-    const look = career.banked < facts.spawnCost ? { class: "unpaid" } : { "fill-opacity": 0, "stroke-opacity": 0.6 };
-    dot(repaid, career, career.built, career.banked, `banked ${number(career.banked)}`, career.built, look);
-  }
-
-  lineChart("banks", "Bank", "Halite banked and not spent", (ledger) => ledger.fleets.map((fleet) => fleet.bank));
-  lineChart("fleets", "Fleet", "Ships afloat", (ledger) => ledger.fleets.map((fleet) => fleet.ships.length));
 }
 
-function drawSummary() {
-  const columns = [
-    ["Reward", ({ fleets }) => (fleets.at(-1).reward === null ? fleets.at(-1).status : number(fleets.at(-1).reward))],
-    ["Halite per ship per turn", (ledger) => ledger.rate(0, steps.length - 1).toFixed(1)],
-    ["Ships built", (ledger) => ledger.built.length],
-    ["Last built in step", (ledger) => ledger.stopped ?? "never"],
-    ["Never repaid", (ledger) => ledger.unpaid.length],
-    ["Ships lost", (ledger) => ledger.lost.length],
-    ["Cost of losses", (ledger) => number(sum(ledger.lost.map(lossCost)))],
-  ];
-  const head = put($("summary"), "tr");
-  for (const title of ["Player", ...columns.map(([title]) => title)]) put(head, "th", { scope: "col" }, title);
-  ledgers.forEach((ledger, owner) => {
-    const row = put($("summary"), "tr");
-    put(row, "th", { scope: "row", class: "name", style: `color:${players[owner].colour}` }, players[owner].name);
-    for (const [, valueOf] of columns) put(row, "td", {}, valueOf(ledger));
+function drawRepayment() {
+  const dot = ({ id, built, banked }) => ({
+    step: built,
+    text: `Ship ${id} banked ${number(banked)}`,
+    attributes: { "data-ship": id, "data-step": built, ...(banked < facts.spawnCost ? { class: "dot unpaid" } : { fill: "#fff" }) },
   });
+  const share = (owner) => `${ledgers[owner].unpaid.length} of ${ledgers[owner].judged.length}`;
+  const note = "A solid dot banked less than its price, and a hollow one repaid it";
+  laneChart("repayment", "Ships that never repaid", note, ({ judged }) => judged.map(dot), share, "step built");
+}
+
+/** Draws the charts afresh if their width has changed. */
+function drawCharts() {
+  const width = parseFloat(getComputedStyle($("charts")).gridTemplateColumns);
+  if (width === charts.width) return;
+  Object.assign(charts, { width, legends: [] });
+  $("charts").replaceChildren();
+  lineChart("banks", "Bank", "Halite banked and not spent", ({ fleets }) => fleets.map((fleet) => fleet.bank));
+  lineChart("mining", "Halite per ship per turn", `Mined, over the last ${WINDOW} steps`, miningRates, (rate) => rate.toFixed(1));
+  drawLosses();
+  drawRepayment();
+  lineChart("costs", "Cost of losses", "So far: prices, cargoes, and the mining that the ships would still have done", ({ lost }) =>
+    runningTotals(lost, (loss) => loss.step, lossCost),
+  );
+  drawBuilding();
+  lineChart("fleets", "Fleet", "Ships afloat", ({ fleets }) => fleets.map((fleet) => fleet.ships.length));
+}
+
+function markCharts(index) {
+  for (const line of document.querySelectorAll(".now")) line.setAttribute("transform", `translate(${across(FIRST + index)})`);
+  for (const update of charts.legends) update(index);
 }
