@@ -73,7 +73,8 @@ impl<R: Rules + Clone> Agent<R> {
         let build = || {
             let mut settings = Settings::new(spec, options)?;
             let engine = Players::of_game().build(&spec.name, game, &mut settings)?;
-            let engine = if matches!(&*spec.name, "random" | "proof") { engine } else { game.assist(engine) };
+            let is_unaided = settings.is_outside || matches!(&*spec.name, "random" | "proof");
+            let engine = if is_unaided { engine } else { game.assist(engine) };
             settings.refuse_unread()?;
             Ok(Self { rules: game.rules().clone(), engine, settings, remaining: Duration::ZERO })
         };
@@ -103,7 +104,7 @@ impl<R: Rules> Engine<R> for Agent<R> {
     fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
         let Some(mover) = self.rules.turn(turn.state) else { return Ok(None) };
         let view = self.rules.view(turn.state, mover);
-        let mut turn = if view == *turn.state {
+        let mut turn = if self.settings.applies_views || view == *turn.state {
             *turn
         } else {
             Turn { state: &view, start: &view, start_text: None, moves: &[], ..*turn }

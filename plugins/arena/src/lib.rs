@@ -19,7 +19,7 @@
 //! | --- | --- |
 //! | A player | [`Players::add_search`] for any [`ChooseMove`](search_core::ChooseMove), or [`Players::add`] for an [`Engine`], with [`Settings`] |
 //! | A verb | [`Verb`], with [`options`], [`files`], [`terminal`] and [`ProgressMonitor`] |
-//! | An engine protocol | A verb that runs an [`Agent`] |
+//! | An engine protocol, beside the [general one](protocol) | A verb that runs an [`Agent`], and a player that runs a [`Program`](protocol::Program) |
 //! | An endgame tablebase | [`TablebaseSolver`], [`TablebaseEngine`], and `with_tablebase` on [`AlphaBetaEngine`] and [`MctsEngine`] |
 //! | A picture | [`Game::picture`], with [`picture`] |
 //! | A kind of certificate | [`CertificateKind`] |

@@ -1,28 +1,25 @@
-//! A verb of Kalah's own: an engine protocol.
+//! A verb of Kalah's own: an engine protocol, beside the one that every game speaks.
 
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use arena::files::Lines;
-use arena::options::SearchOptions;
-use arena::{Agent, Engine, Game, PlayerSpec, Players, Turn, Verb, clap};
+use arena::protocol::{ProtocolChoice, Server};
+use arena::{Agent, Engine, Turn, Verb, clap};
 use search_core::{Budget, Notation};
 
-use crate::Options;
 use crate::rules::Kalah;
 
 #[derive(clap::Args)]
 pub(crate) struct Serve {
-    #[arg(default_value = "engine", help = Players::<Kalah>::help("Who plays"))]
-    player: PlayerSpec,
     /// The positions, one a line; - is standard input
     #[arg(long, value_name = "FILE", default_value = "-")]
     input: PathBuf,
     #[command(flatten)]
-    options: Options,
+    server: Server<Kalah>,
     #[command(flatten)]
-    search: SearchOptions,
+    protocol: ProtocolChoice,
 }
 
 impl Verb for Serve {
@@ -31,8 +28,11 @@ impl Verb for Serve {
     const EXAMPLE: &'static str = "mcts --time 200ms";
 
     fn run(self, out: &mut dyn Write) -> arena::Result {
-        let kalah = Kalah::new(self.options)?;
-        let mut agent = Agent::new(&kalah, &self.player, &self.search.or_time(Duration::from_secs(1)))?;
+        if self.input.as_os_str() == "-" && self.protocol.is_general() {
+            return self.server.run(out);
+        }
+        let kalah = self.server.game()?;
+        let mut agent = Agent::new(&kalah, &self.server.player, &self.server.search.or_time(Duration::from_secs(1)))?;
         let mut lines = Lines::open(&self.input)?;
         while let Some(line) = lines.next_line()? {
             let state = kalah.parse_position(&line).map_err(|error| error.at(lines.place()))?;

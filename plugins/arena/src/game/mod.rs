@@ -152,7 +152,7 @@ pub trait Game: Sized + Sync + 'static {
         Ok(())
     }
 
-    /// Gives any player but `random` and `proof` what the game's options supply, such as an endgame tablebase.
+    /// Gives any player but `random`, `proof` and outside programs what the game's options supply, such as an endgame tablebase.
     fn assist(&self, player: Box<dyn Engine<Self::Rules>>) -> Box<dyn Engine<Self::Rules>> {
         player
     }
@@ -278,6 +278,13 @@ pub trait Game: Sized + Sync + 'static {
     /// What the signs of the usual [diagram](Notation::diagram) mean, for a terminal. A compact one includes its own.
     fn legend(&self) -> Option<String> {
         None
+    }
+
+    /// A position as an [outside program](crate::protocol) is sent it: one line that
+    /// [`read_position`](Self::read_position) reads back. `view` is what the program's seat may see. By default it is
+    /// [`Notation::position_text`], and without that a program is sent the moves from the start.
+    fn position_for_programs(rules: &Self::Rules, view: &StateOf<Self>) -> Option<String> {
+        rules.position_text(view).filter(|text| !text.contains(['\r', '\n']))
     }
 
     /// Adds the game's own fields to the object that `show --json` prints.

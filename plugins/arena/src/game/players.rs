@@ -7,12 +7,14 @@ use search_core::{ChooseMove, Solve};
 
 use super::Game;
 use crate::players::{ALPHABETA_ABOUT, Hybrid, MCTS_ABOUT, ProofEngine, RandomEngine, SearchEngine};
+use crate::protocol::ProgramEngine;
 use crate::{AlphaBetaEngine, Engine, Error, MinimaxEngine, Result, Settings};
 
 type Built<G> = Result<Box<dyn Engine<<G as Game>::Rules>>>;
 type Build<G> = dyn Fn(&G, &mut Settings) -> Built<G>;
 
-/// The players of one game. Every game has `random`, `solver`, `mcts` and `proof`, and [adds](Game::add_players) the rest.
+/// The players of one game. Every game has `random`, `solver`, `mcts`, `proof` and `program`, and
+/// [adds](Game::add_players) the rest.
 ///
 /// ```
 /// use arena::{Engine, Game, Players, Result, Turn};
@@ -45,6 +47,9 @@ impl<G: Game> Players<G> {
         players.add("mcts", MCTS_ABOUT, G::mcts);
         players.add("proof", "the strategy of a certificate; file=FILE", |game, settings| {
             Ok(Box::new(ProofEngine::new(game, settings)?))
+        });
+        players.add("program", ProgramEngine::<G::Rules>::ABOUT, |game, settings| {
+            Ok(Box::new(ProgramEngine::new(game, settings)?))
         });
         G::add_players(&mut players);
         players

@@ -12,6 +12,8 @@ mod halite;
 mod hex;
 #[cfg(feature = "onitama")]
 mod onitama;
+#[cfg(any(feature = "freckers", feature = "halite"))]
+mod python;
 #[cfg(feature = "sliding")]
 mod sliding;
 

@@ -36,6 +36,10 @@ pub struct Settings {
     pub(crate) clock: Option<GameClock>,
     /// The player's weights with the values that it was given, for `tune`.
     pub(crate) weights: Vec<Weight>,
+    /// Whether the player is an outside program, which the game must not assist.
+    pub(crate) is_outside: bool,
+    /// Whether the player hides from its program what the seat may not see, and so is given the true game.
+    pub(crate) applies_views: bool,
 }
 
 impl Settings {
@@ -46,7 +50,17 @@ impl Settings {
     pub fn new(spec: &PlayerSpec, options: &SearchOptions) -> Result<Self> {
         let (limits, memory, threads) = (options.limits, options.memory.bytes(), options.threads);
         let (unread, known, weights) = (spec.settings.clone(), Vec::new(), Vec::new());
-        let mut settings = Self { unread, known, memory, threads, limits, clock: None, weights };
+        let mut settings = Self {
+            unread,
+            known,
+            memory,
+            threads,
+            limits,
+            clock: None,
+            weights,
+            is_outside: false,
+            applies_views: false,
+        };
         let own = Limits {
             time: settings.take("time", parse_duration)?,
             nodes: settings.take("nodes", parse_count)?,

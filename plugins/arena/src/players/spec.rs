@@ -67,7 +67,8 @@ impl FromStr for PlayerSpec {
         for part in rest.replace("\\,", "\0").split(',').filter(|part| !part.trim().is_empty()) {
             let part = part.replace('\0', ",");
             let Some((key, value)) = part.split_once('=') else {
-                return Err(format!("expected KEY=VALUE, such as time=100ms, not {}", ParseError::quote(&part)));
+                let hint = if settings.is_empty() { "" } else { r"; a comma within a value is written \," };
+                return Err(format!("expected KEY=VALUE, such as time=100ms, not {}{hint}", ParseError::quote(&part)));
             };
             let key = key.trim().to_lowercase();
             if settings.iter().any(|(earlier, _)| *earlier == key) {

@@ -43,7 +43,7 @@ pub struct Program {
     name: String,
     command: Command,
     timeout: Duration,
-    pub(super) restarts: bool,
+    restarts: Option<bool>,
     traces: bool,
     /// The process, or why there is none.
     process: Result<Process, (Fault, String)>,
@@ -72,6 +72,7 @@ impl Program {
     /// # Errors
     /// If a setting is wrong, or the program cannot be run.
     pub fn of_command(name: &str, mut command: Command, settings: &mut Settings, timeout: Duration) -> Result<Self> {
+        settings.is_outside = true;
         // So that a program which is not installed can still seat itself by name.
         let own_folder = env::current_exe().ok().and_then(|path| Some(path.parent()?.to_owned()));
         let path = env::var_os("PATH").and_then(|path| env::join_paths(env::split_paths(&path).chain(own_folder)).ok());
@@ -80,12 +81,19 @@ impl Program {
             name: ParseError::quote(name),
             command,
             timeout: settings.take("timeout", parse_duration)?.unwrap_or(timeout),
-            restarts: settings.switch("restart")?.unwrap_or(false),
+            restarts: settings.switch("restart")?,
             traces: settings.switch("trace")?.unwrap_or(false),
             process: Err((Fault::Failed, String::new())),
             is_new: true,
         };
         program.start().map(|()| program)
+    }
+
+    /// The same program, with a new process for each game unless it was given `restart=off`.
+    #[must_use]
+    pub fn restarting(mut self) -> Self {
+        self.restarts.get_or_insert(true);
+        self
     }
 
     /// Its name in quotes, as messages give it.
@@ -117,7 +125,7 @@ impl Program {
     /// # Errors
     /// If it cannot be run again, or `prepare` fails with anything but a forfeit.
     pub fn begin_game(&mut self, prepare: &mut dyn FnMut(&mut Self, bool) -> Result) -> Result {
-        if self.process.is_err() || (self.restarts && !self.is_new) {
+        if self.process.is_err() || (self.restarts == Some(true) && !self.is_new) {
             self.start()?;
         }
         let is_new = std::mem::take(&mut self.is_new);

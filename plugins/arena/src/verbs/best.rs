@@ -38,7 +38,9 @@ impl<G: Game> Verb for Best<G> {
     const EXAMPLE: &'static str = "--time 200ms";
 
     fn run(self, out: &mut dyn Write) -> Result {
-        let (game, mut state) = self.setup.open()?;
+        let (game, chosen) = self.setup.choose()?;
+        let (start, start_text) = chosen.map_or_else(|| (game.start(), None), |chosen| (chosen.state, chosen.text));
+        let (mut state, mut moves, start_text) = (start.clone(), Vec::new(), start_text.as_deref());
         if let Some(count) = self.top {
             return Top { count, player: self.player, search: self.search, format: self.format }
                 .run(&game, &state, out);
@@ -53,7 +55,9 @@ impl<G: Game> Verb for Best<G> {
             if last.is_some_and(|mv| rules.try_play(&mut state, mv).is_err()) {
                 return Ok(None);
             }
-            last = agent.choose(&Turn { listener: Some(listener), ..Turn::new(&state, budget) })?;
+            moves.extend(last);
+            let turn = Turn { start: &start, start_text, moves: &moves, ..Turn::new(&state, budget) };
+            last = agent.choose(&Turn { listener: Some(listener), ..turn })?;
             Ok(last.map(|mv| rules.move_text(mv)))
         };
         choose_and_print(&mut choose, units, mover, self.format, out)

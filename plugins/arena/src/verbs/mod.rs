@@ -17,10 +17,12 @@ mod tune;
 use search_core::{Notation, Player};
 
 pub use self::show::position_json;
+use crate::protocol::Server;
 use crate::{Game, Verbs};
 
 impl Verbs {
-    /// Adds the verbs that work on any game: `perft`, `solve`, `check`, `best`, `analyse`, `show`, `play`, `match` and `tune`.
+    /// Adds the verbs that work on any game: `perft`, `solve`, `check`, `best`, `analyse`, `show`, `play`, `match`, `tune`
+    /// and, unless the game has its own, `engine`.
     pub fn standard<G: Game>(&mut self) -> &mut Self {
         self.standard_without_tune::<G>().add::<tune::Tune<G>>()
     }
@@ -34,7 +36,8 @@ impl Verbs {
             .add::<analyse::Analyse<G>>()
             .add::<show::Show<G>>()
             .add::<play::Play<G>>()
-            .add::<matches::Match<G>>()
+            .add::<matches::Match<G>>();
+        if self.find("engine").is_none() { self.add::<Server<G>>() } else { self }
     }
 }
 

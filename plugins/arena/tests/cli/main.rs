@@ -25,8 +25,12 @@ mod onitama;
 mod own_game;
 #[cfg(any(feature = "freckers", feature = "grid"))]
 mod path;
+#[cfg(all(unix, feature = "connect"))]
+mod programs;
 mod records;
 mod resuming;
+#[cfg(unix)]
+mod secrets;
 #[cfg(feature = "sliding")]
 mod sliding;
 #[cfg(target_os = "linux")]

@@ -108,3 +108,15 @@ fn its_saved_games_are_read_back_though_it_writes_no_positions() {
     run(&["solve", "race", "--record", &game, "--step", "1", "--certificate", &proof]).unwrap();
     assert!(run(&["check", "race", &proof]).unwrap().contains("position +2 +"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_program_is_told_its_positions_as_moves() {
+    // It adds up what it is told, and plays to reach 10.
+    let script = "while read c a; do case $c in position) t=0;; play) t=$((t $a));; esac; echo = +$((10 - t)); done";
+    let program = format!("program:command=sh -c '{script}'");
+    assert_eq!(run(&["best", &program, "--position", "+3,+3,+2"]).unwrap(), "+2\n");
+    assert!(run(&["play", &program, &program, "--position", "+3,+3,+1"]).unwrap().contains("player 2 plays +3"));
+    let result = run(&["match", &program, "--position", "+3,+3", "--random-plies=1", "--games=4", "--json"]).unwrap();
+    assert_eq!(result.matches(r#""forfeits":0"#).count(), 2, "{result}");
+}

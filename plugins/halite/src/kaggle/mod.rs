@@ -11,7 +11,7 @@ pub use self::career::Career;
 pub use self::read::Observation;
 pub(crate) use self::read::{whole, whole_or_null};
 pub use self::replay::{Difference, Replay};
-pub use self::write::{action_json, replay_json};
+pub use self::write::{action_json, replay_json, turn_json};
 
 /// The version of the rules that this crate plays: that of Halite IV as the competition ended.
 const VERSION: &str = "1.2.1";

@@ -7,6 +7,8 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use search_core::Rules;
+
 use super::{Replay, VERSION};
 use crate::{Action, Fleet, Halite, Order, State, Status};
 
@@ -18,6 +20,30 @@ pub fn action_json(action: &Action) -> String {
     let orders: BTreeMap<_, _> = action.orders().iter().copied().collect();
     let given = orders.into_iter().filter(|&(_, order)| order != Order::Stay);
     format!("{{{}}}", list(given.map(|(unit, order)| format!(r#""{unit}":"{order}""#))))
+}
+
+/// The two arguments of the Kaggle agent that is to give an order, which [`Observation`](super::Observation) reads. Beside
+/// them stand the `unit` to be ordered, and the `orders` that the round has had, which only a [view](Rules::view) hides.
+///
+/// ```
+/// use search_core::Rules;
+/// use search_core_halite::kaggle::{Observation, turn_json};
+/// use search_core_halite::{Halite, Order};
+///
+/// let game = Halite::default();
+/// let text = turn_json(&game, &game.after(&game.start(), Order::Convert));
+/// assert!(text.ends_with(r#""unit":"0-2","orders":["CONVERT"]}"#));
+/// assert_eq!(Observation::from_json(&text).unwrap().state, game.start());
+/// ```
+pub fn turn_json(game: &Halite, state: &State) -> String {
+    format!(
+        r#"{{"observation":{{{}"player":{},"remainingOverageTime":60}},"configuration":{},"unit":{},"orders":[{}]}}"#,
+        board(state),
+        game.side_to_move(state).index(),
+        serde_json::to_string(game.config()).unwrap_or_default(),
+        game.unit_to_order(state).map_or_else(|| "null".into(), |unit| format!(r#""{unit}""#)),
+        list(state.given.iter().map(|order| format!(r#""{order}""#))),
+    )
 }
 
 impl Replay {

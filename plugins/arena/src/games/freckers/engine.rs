@@ -7,55 +7,38 @@ use std::time::Duration;
 use search_core::{Budget, Notation, ParseError, Random, Rules};
 use search_core_freckers::{Freckers, State};
 
-use super::{FreckersGame, Options};
+use super::FreckersGame;
 use arena::files::Lines;
-use arena::options::{Limits, SearchOptions};
-use arena::{
-    Agent, Engine, Error, Game, GameClock, PlayerSpec, Players, Result, Turn, Verb, parse_count, parse_duration,
-};
+use arena::protocol::{ProtocolChoice, Server, answer_commands, parse_go};
+use arena::{Agent, Engine, Error, Game, Result, Turn, Verb};
 
 #[derive(clap::Args)]
 pub(super) struct Serve {
-    #[arg(default_value = "engine", help = Players::<FreckersGame>::help("Who plays"))]
-    player: PlayerSpec,
     #[command(flatten)]
-    options: Options,
-    /// Play at random in this many of the game's first turns, so that games differ
+    server: Server<FreckersGame>,
+    #[command(flatten)]
+    protocol: ProtocolChoice,
+    /// In the game's own protocol, play at random in this many of the first turns, so that games differ
     #[arg(long, value_name = "N", default_value_t = 0)]
     random_plies: u8,
-    #[command(flatten)]
-    search: SearchOptions,
 }
 
 impl Verb for Serve {
     const NAME: &'static str = "engine";
-    const ABOUT: &'static str = "Speak the game's protocol on standard input and output";
+    const ABOUT: &'static str =
+        "Speak the Python agent's protocol, or that of every game, on standard input and output";
     const EXAMPLE: &'static str = "alphabeta --memory 256MiB";
 
     fn run(self, out: &mut dyn Write) -> Result {
-        let game = FreckersGame::new(self.options)?;
-        let player = Agent::new(&game, &self.player, &self.search.or_time(Duration::from_secs(1)))?;
-        let mut session = Session {
-            player,
-            position: game.start(),
-            random: Random::new(self.search.seed),
-            random_plies: self.random_plies,
-            game,
-        };
-        let mut input = Lines::open(Path::new("-"))?;
-        while let Some(line) = input.next_line()? {
-            let (command, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
-            match command.to_lowercase().as_str() {
-                "" => continue,
-                "quit" => return Ok(writeln!(out, "=")?),
-                command => match session.execute(command, rest.trim()) {
-                    Ok(answer) => writeln!(out, "{}", format!("= {answer}").trim_end())?,
-                    Err(error) => writeln!(out, "? {error}")?,
-                },
-            }
-            out.flush()?;
+        let Self { server, protocol, random_plies } = self;
+        if protocol.is_general() {
+            return server.run(out);
         }
-        Ok(())
+        let game = server.game()?;
+        let player = Agent::new(&game, &server.player, &server.search.or_time(Duration::from_secs(1)))?;
+        let (position, random) = (game.start(), Random::new(server.search.seed));
+        let mut session = Session { game, player, position, random, random_plies };
+        answer_commands(Lines::open(Path::new("-"))?, out, &mut |command, rest| session.execute(command, rest))
     }
 }
 
@@ -91,22 +74,7 @@ impl Session {
     }
 
     fn go(&mut self, arguments: &str) -> Result<String> {
-        let (mut limits, mut clock) = (Limits::default(), None);
-        let mut words = arguments.split_whitespace();
-        while let Some(key) = words.next() {
-            let value = words.next().unwrap_or_default();
-            let read = match key {
-                "time" => parse_duration(value).map(|time| limits.time = Some(time)),
-                "nodes" => parse_count(value).map(|nodes| limits.nodes = Some(nodes)),
-                "depth" => {
-                    value.parse().map(|depth| limits.depth = Some(depth)).or(Err("expected a number of plies".into()))
-                }
-                "clock" => value.parse().map(|given: GameClock| clock = Some(given.into())),
-                _ => Err("expected time, nodes, depth or clock".into()),
-            };
-            read.map_err(|cause| Error::at(ParseError::quote(key), cause))?;
-        }
-
+        let (limits, clock) = parse_go(arguments)?;
         let (rules, position) = (self.game.rules(), &self.position);
         if position.is_over() {
             return Err(Error::input("the game is already over"));

@@ -14,6 +14,8 @@ use serde_json::json;
 use arena::picture::{Picture, Scene};
 use arena::{AlphaBetaEngine, EngineAdapter, Game, History, MinimaxEngine, Players, Result, Settings, Verbs};
 
+const ADAPTER: &str = include_str!("../../../python/adapters/freckers_seat.py");
+
 pub(super) struct FreckersGame(Freckers);
 
 #[derive(clap::Args)]
@@ -72,6 +74,8 @@ impl Game for FreckersGame {
             },
             |game, settings| Ok(Box::new(AlphaBetaEngine::new(game.0, evaluator(settings), settings)?)),
         );
+        let about = "an Agent for the course's referee; agent=PACKAGE, interpreter=python3 and timeout=60s";
+        players.add("python", about, |game, settings| super::python::player(game, settings, ADAPTER));
     }
 
     fn random_plies(&self) -> u32 {

@@ -130,6 +130,15 @@ impl Game for HaliteGame {
 
     fn add_players(players: &mut Players<Self>) {
         players::add(players);
+        kaggle::seat::add_player(players);
+    }
+
+    fn position_for_programs(rules: &Halite, view: &State) -> Option<String> {
+        Some(search_core_halite::kaggle::turn_json(rules, view))
+    }
+
+    fn read_position(&self, text: &str) -> Result<State, search_core::ParseError> {
+        kaggle::seat::read_position(&self.rules, text)
     }
 
     fn start(&self) -> State {

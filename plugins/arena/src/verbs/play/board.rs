@@ -46,6 +46,7 @@ pub(super) struct GameBoard<G: Game> {
     /// What was played before `start`.
     earlier: History<G::Rules>,
     start: StateOf<G>,
+    start_text: Option<String>,
     moves: Vec<MoveOf<G>>,
     state: StateOf<G>,
     agents: Vec<Agent<G::Rules>>,
@@ -54,7 +55,18 @@ pub(super) struct GameBoard<G: Game> {
 
 impl<G: Game> GameBoard<G> {
     pub(super) fn new(game: G, start: StateOf<G>, earlier: History<G::Rules>) -> Self {
-        Self { game, earlier, state: start.clone(), start, moves: Vec::new(), agents: Vec::new(), chosen: None }
+        let typed = || earlier.start_text.clone().filter(|_| earlier.moves.is_empty());
+        let start_text = earlier.list(game.rules()).or_else(typed);
+        Self {
+            game,
+            earlier,
+            state: start.clone(),
+            start,
+            start_text,
+            moves: Vec::new(),
+            agents: Vec::new(),
+            chosen: None,
+        }
     }
 
     fn push(&mut self, mv: MoveOf<G>) {
@@ -120,8 +132,8 @@ impl<G: Game> Board for GameBoard<G> {
 
     fn choose(&mut self, agent: usize, budget: Budget<'_>) -> Result<Option<String>> {
         let (agent, started) = (&mut self.agents[agent], Instant::now());
-        self.chosen =
-            agent.choose(&Turn { start: &self.start, moves: &self.moves, ..Turn::new(&self.state, budget) })?;
+        let turn = Turn { start_text: self.start_text.as_deref(), ..Turn::new(&self.state, budget) };
+        self.chosen = agent.choose(&Turn { start: &self.start, moves: &self.moves, ..turn })?;
         agent.charge_clock(started.elapsed());
         Ok(self.chosen.map(|mv| self.game.rules().move_text(mv)))
     }

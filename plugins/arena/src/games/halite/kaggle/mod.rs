@@ -2,6 +2,7 @@
 //! bundles it with the agent that starts it.
 
 mod program;
+pub(super) mod seat;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use search_core_halite::{Action, Halite, Order};
 use super::HaliteGame;
 use arena::files::Lines;
 use arena::options::SearchOptions;
+use arena::protocol::{ProtocolChoice, Server};
 use arena::{Agent, Bytes, Engine, Error, PlayerSpec, Players, Result, Turn, Verb, files};
 
 const AGENT: &str = include_str!("main.py");
@@ -40,20 +42,30 @@ fn new_agent(rules: &Halite, player: &PlayerSpec, mut options: SearchOptions) ->
 
 #[derive(clap::Args)]
 pub(super) struct Serve {
-    #[arg(default_value = "engine", help = Players::<HaliteGame>::help("Who plays"))]
-    player: PlayerSpec,
     #[command(flatten)]
-    search: SearchOptions,
+    server: Server<HaliteGame>,
+    #[command(flatten)]
+    protocol: ProtocolChoice,
 }
 
 impl Verb for Serve {
     const NAME: &'static str = "engine";
-    const ABOUT: &'static str = "Speak the game's protocol on standard input and output";
+    const ABOUT: &'static str =
+        "Answer Kaggle's observations, or the protocol of every game, on standard input and output";
     const EXAMPLE: &'static str = "bot < observations.jsonl";
 
     fn run(self, out: &mut dyn Write) -> Result {
-        let agent_for = |rules: &Halite| new_agent(rules, &self.player, self.search.or_time(DEFAULT_TIME));
-        let mut rules = Halite::default();
+        let Self { server, protocol } = self;
+        if protocol.is_general() {
+            return server.run(out);
+        }
+        let agent_for = |rules: &Halite| new_agent(rules, &server.player, server.search.or_time(DEFAULT_TIME));
+        let mut rules = server.game()?.rules;
+        if rules != Halite::default() {
+            return Err(Error::input(
+                "each observation brings its own rules; the game's options need --protocol arena",
+            ));
+        }
         let mut player = agent_for(&rules)?;
         let mut lines = Lines::open(Path::new("-"))?.with_longest(MAX_LINE_BYTES);
         while let Some(line) = lines.next_line()? {

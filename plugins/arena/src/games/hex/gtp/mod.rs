@@ -12,26 +12,35 @@ pub(super) use client::GtpClient;
 
 use self::input::{MAX_LINE_BYTES, Request};
 use self::session::Session;
-use super::{HexGame, Options};
-use arena::options::SearchOptions;
-use arena::{Error, Game, Result, Verb};
+use super::HexGame;
+use arena::protocol::{ProtocolChoice, Server};
+use arena::{Error, PlayerSpec, Result, Verb};
 
 #[derive(clap::Args)]
 pub(super) struct Serve {
     #[command(flatten)]
-    options: Options,
+    server: Server<HexGame>,
     #[command(flatten)]
-    search: SearchOptions,
+    protocol: ProtocolChoice,
 }
 
 impl Verb for Serve {
     const NAME: &'static str = "engine";
-    const ABOUT: &'static str = "Speak the game's protocol on standard input and output";
+    const ABOUT: &'static str = "Speak GTP, or the protocol of every game, on standard input and output";
     const EXAMPLE: &'static str = "--time 5s";
 
     fn run(self, out: &mut dyn Write) -> Result {
-        let game = HexGame::new(self.options)?;
-        let mut session = Session::new(game, self.search);
+        let Self { server, protocol } = self;
+        if protocol.is_general() {
+            return server.run(out);
+        }
+        if server.player != PlayerSpec::named("engine") {
+            return Err(Error::at(
+                "PLAYER",
+                "GTP has one player, which param_player sets up; others need --protocol arena",
+            ));
+        }
+        let mut session = Session::new(server.game()?, server.search);
         let unreadable = |error| Error::at("standard input", error);
         let requests = input::requests().map_err(unreadable)?;
         for request in &requests {
