@@ -1,11 +1,42 @@
-//! Connect-N of every size and run, on the bitboard that a user would get and on the widest.
+//! Connect-N of every size and run, on the bitboard that a user would get and on the widest; and the reader of
+//! opening books.
 
 #![no_main]
 
-use search_core::{Laws, Random};
+use std::sync::LazyLock;
+
+use search_core::book::Book;
+use search_core::{Aim, Budget, Laws, Random, Rules, Solver};
 use search_core_connect::reference::PlainConnect;
-use search_core_connect::{AnyConnect, Connect, Shape, Size, Task};
-use search_core_fuzz::Input;
+use search_core_connect::{AnyConnect, Connect, Fixed, Shape, Size, Task};
+use search_core_fuzz::{Input, errors};
+
+const SMALL: Connect<Fixed<3, 3, 3>> = Connect::new(Fixed);
+const MEMORY: usize = 1 << 20;
+
+static BOOK: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let mut book = Book::new(SMALL, &SMALL.start(), 4, MEMORY).unwrap();
+    book.fill(&mut Solver::new(SMALL, MEMORY).unwrap(), Aim::Distance, &Budget::unlimited(), &mut |_| {}).unwrap();
+    book.to_bytes("-").unwrap()
+});
+
+/// A damaged book is refused. One that is forged under a valid checksum is refused or has legal moves.
+fn read_edited_book(input: &mut Input<'_>) {
+    let (mut file, is_forged) = (BOOK.clone(), input.within(0..=3) > 0);
+    if is_forged {
+        file.truncate(file.len() - 4);
+    }
+    input.edit(&mut file);
+    if is_forged {
+        file.extend(crc32fast::hash(&file).to_le_bytes());
+    }
+    let read = Book::from_bytes(SMALL, &file, MEMORY).inspect_err(errors::is_clear);
+    assert!(read.is_ok() == (file == *BOOK) || is_forged && read.is_ok());
+    let Ok(book) = read else { return };
+    for state in book.positions() {
+        assert!(book.get(state).is_none_or(|answer| SMALL.is_legal(state, answer.best.unwrap())));
+    }
+}
 
 struct Follow<'a>(&'a [u8]);
 
@@ -47,6 +78,7 @@ fn size(input: &mut Input<'_>) -> Size {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    read_edited_book(&mut Input::new(bytes));
     let mut input = Input::new(bytes);
     let (size, widest) = (size(&mut input), input.within(0..=3) == 3);
     let follow = Follow(input.rest(usize::MAX));

@@ -55,6 +55,7 @@
 //! | swap one search for another | [`ChooseMove`] | [`choose`] |
 //! | find the exact result of a position | [`Solver`], with [`Solve`] and an [`Aim`] | [`solve`] |
 //! | write and check a proof of that result | [`proof::Builder`], [`certify`] | [`proof`] |
+//! | solve the first plies once, and look them up | [`book::Book`] | [`book`] |
 //! | give every position its value, cycles included | [`Reachable`] | [`retrograde`] |
 //! | add dice or cards, and find the expected payoff | [`Player::CHANCE`], [`Expectations`] | [`chance`] |
 //! | find shortest paths, and plan routes through time | [`PathFinder`], [`IdaStar`] | [`path`] |
@@ -88,6 +89,7 @@
 //! | Killer and history heuristics | [`AlphaBeta`], with [`Rules::move_number`] |
 //! | Minimax | [`alphabeta::minimax`] |
 //! | Monte Carlo tree search: UCT, PUCT, RAVE, MCTS-Solver | [`Mcts`], [`mcts::Tuning`] |
+//! | Opening books | [`book::Book`] |
 //! | Pattern databases | [`path::PatternDatabase`] |
 //! | Perft, divide | [`perft()`], [`perft::divide`] |
 //! | Proof-number search (df-pn) | [`solve::ProofNumberSolver`] |
@@ -119,6 +121,7 @@ extern crate std;
 
 pub mod alphabeta;
 pub mod bitboard;
+pub mod book;
 pub mod chance;
 pub mod choose;
 #[doc(hidden)]

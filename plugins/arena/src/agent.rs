@@ -75,6 +75,7 @@ impl<R: Rules + Clone> Agent<R> {
             let engine = Players::of_game().build(&spec.name, game, &mut settings)?;
             let is_unaided = settings.is_outside || matches!(&*spec.name, "random" | "proof");
             let engine = if is_unaided { engine } else { game.assist(engine) };
+            let engine = Players::of_game().with_book(&spec.name, game, engine, &mut settings)?;
             settings.refuse_unread()?;
             Ok(Self { rules: game.rules().clone(), engine, settings, remaining: Duration::ZERO })
         };

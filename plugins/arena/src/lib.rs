@@ -21,6 +21,7 @@
 //! | A verb | [`Verb`], with [`options`], [`files`], [`terminal`] and [`ProgressMonitor`] |
 //! | An engine protocol, beside the [general one](protocol) | A verb that runs an [`Agent`], and a player that runs a [`Program`](protocol::Program) |
 //! | An endgame tablebase | [`TablebaseSolver`], [`TablebaseEngine`], and `with_tablebase` on [`AlphaBetaEngine`] and [`MctsEngine`] |
+//! | An opening book | [`Game::book`] |
 //! | A picture | [`Game::picture`], with [`picture`] |
 //! | A kind of certificate | [`CertificateKind`] |
 //! | A faster board type for some sizes | [`SolverAdapter`] and [`EngineAdapter`] |
@@ -48,6 +49,7 @@ pub mod options {
 mod adapters;
 mod agent;
 mod app;
+mod book;
 mod checking;
 mod engine;
 mod error;

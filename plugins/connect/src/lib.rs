@@ -8,6 +8,7 @@
 //! | play by the rules | [`ConnectFour`], [`AnyConnect`] or [`Connect`], with [`State`] and [`Move`] |
 //! | choose a move with [`search_core::alphabeta`] | [`ConnectEvaluator`] |
 //! | prove who wins with [`search_core::solve`] | [`ConnectKnowledge`] |
+//! | look up the first seven plies of Connect Four | [`CONNECT_FOUR_BOOK`] |
 //!
 //! ```
 //! use search_core::solve::{Aim, Solve, Solver};
@@ -49,3 +50,20 @@ pub use rules::{AnyConnect, Connect, ConnectFour};
 pub use shape::{Bits, Fixed, Shape, Variable};
 pub use size::{Size, SizeError, Task};
 pub use state::{Move, State};
+
+/// The [opening book](search_core::book) of [`ConnectFour`]: the result and a best move of every position with up to
+/// seven stones. A program that does not name it does not contain it.
+///
+/// It is made by `arena book connect --plies 7 --memory 2GiB --out plugins/connect/src/7x6.book`.
+///
+/// ```
+/// use search_core::book::Book;
+/// use search_core::{Outcome, Rules};
+/// use search_core_connect::{CONNECT_FOUR_BOOK, ConnectFour, Move};
+///
+/// let rules = ConnectFour::default();
+/// let answer = Book::from_bytes(rules, CONNECT_FOUR_BOOK, 16 << 20)?.get(&rules.start()).unwrap();
+/// assert_eq!((answer.outcome(), answer.best), (Some(Outcome::Win), Some(Move(3))));
+/// # Ok::<(), search_core::book::BookError>(())
+/// ```
+pub const CONNECT_FOUR_BOOK: &[u8] = include_bytes!("7x6.book");

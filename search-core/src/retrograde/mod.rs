@@ -60,6 +60,7 @@ pub use format::{Content, Manifest};
 pub use kernel::{Kernel, Losses, Needs, Wins};
 pub use plain::Plain;
 pub use plan::BuildPlan;
+pub(crate) use probe::compare_games;
 pub use probe::{NoTablebase, Probe, bounds_after, probe_root};
 pub use reachable::Reachable;
 pub(crate) use reachable::ReachableValues;

@@ -218,7 +218,7 @@ pub(super) fn sample(size: u64, count: u64) -> impl Iterator<Item = u64> {
 /// Refuses `rules` unless they agree with the tablebase's `own` in all of `positions`, and one move on.
 ///
 /// The starts are compared first, since a position of another board size may make the rules panic.
-pub(super) fn compare_games<Own: Rules, R: Rules<State = Own::State, Move = Own::Move>>(
+pub(crate) fn compare_games<Own: Rules, R: Rules<State = Own::State, Move = Own::Move>>(
     own: &Own,
     rules: &R,
     same_start: bool,

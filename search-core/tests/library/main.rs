@@ -2,6 +2,7 @@
 
 mod alphabeta;
 mod bitboards;
+mod books;
 mod certificates;
 mod chance;
 mod choose;

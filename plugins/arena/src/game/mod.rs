@@ -157,6 +157,12 @@ pub trait Game: Sized + Sync + 'static {
         player
     }
 
+    /// The game's own opening book for these options: a file that the `book` verb made, usually by `include_bytes!`.
+    /// The [preferred](Players::prefer) player and `analyse` use it, and `solve` does when asked.
+    fn book(&self) -> Option<&'static [u8]> {
+        None
+    }
+
     /// Gives the game its players: by default `minimax` and `alphabeta`, with no evaluator.
     fn add_players(players: &mut Players<Self>) {
         players.evaluating::<Indifferent>();

@@ -8,7 +8,7 @@ use search_core::{ChooseMove, Solve};
 use super::Game;
 use crate::players::{ALPHABETA_ABOUT, Hybrid, MCTS_ABOUT, ProofEngine, RandomEngine, SearchEngine};
 use crate::protocol::ProgramEngine;
-use crate::{AlphaBetaEngine, Engine, Error, MinimaxEngine, Result, Settings};
+use crate::{AlphaBetaEngine, Engine, Error, MinimaxEngine, Result, Settings, book};
 
 type Built<G> = Result<Box<dyn Engine<<G as Game>::Rules>>>;
 type Build<G> = dyn Fn(&G, &mut Settings) -> Built<G>;
@@ -120,13 +120,15 @@ impl<G: Game> Players<G> {
             .prefer("alphabeta")
     }
 
-    /// Adds `hybrid`, and prefers it. It gives the solver half its budget and memory, and asks `alphabeta` where that
-    /// proves too little. It suits a game whose [solver](Game::solver) often finishes.
+    /// Adds `hybrid`, and prefers it. It gives the solver half its memory and half its budget, or seven eighths in a game
+    /// with a [book](Game::book), and asks `alphabeta` where that proves too little. It suits a game whose [solver](Game::solver) often finishes.
     pub fn solving_first(&mut self) -> &mut Self {
         self.add("hybrid", "the solver where it finishes, and elsewhere alphabeta", |game, settings| {
             settings.memory /= 2;
             let solver = solver(game, settings)?;
-            Ok(Box::new(Hybrid { solver, fallback: Self::of_game().build("alphabeta", game, settings)? }))
+            // A book covers what the solver cannot finish, so there it is seldom worth keeping time for a guess.
+            let eighths = if game.book().is_some() { 7 } else { 4 };
+            Ok(Box::new(Hybrid { solver, eighths, fallback: Self::of_game().build("alphabeta", game, settings)? }))
         })
         .prefer("hybrid")
     }
@@ -142,6 +144,18 @@ impl<G: Game> Players<G> {
 
     pub(crate) fn build(&self, name: &str, game: &G, settings: &mut Settings) -> Result<Box<dyn Engine<G::Rules>>> {
         self.builders[self.names.find(name)?](game, settings)
+    }
+
+    /// `engine`, which is the player `name`, with any opening book in front.
+    pub(crate) fn with_book(
+        &self,
+        name: &str,
+        game: &G,
+        engine: Box<dyn Engine<G::Rules>>,
+        settings: &mut Settings,
+    ) -> Built<G> {
+        let is_strongest = name == "engine" || name.eq_ignore_ascii_case(self.names.strongest);
+        book::before_player(game, engine, is_strongest, settings)
     }
 
     /// The help for a [`PlayerSpec`](crate::PlayerSpec) argument: `lead`, then this game's players and their settings.
@@ -190,7 +204,8 @@ impl Names {
         let lines: String = self.entries.iter().map(|entry| format!("\n  {:10} {}", entry.name, entry.about)).collect();
         format!(
             "{lead}, as NAME or NAME:KEY=VALUE,KEY=VALUE\n  engine     the same as {}{lines}\n\
-             Any player takes time=100ms, nodes=50k, depth=8, clock=60s+1s, memory=16MiB and threads=2",
+             Any player takes time=100ms, nodes=50k, depth=8, clock=60s+1s, memory=16MiB and threads=2,\n\
+             and any but a program book=FILE, on or off",
             self.strongest
         )
     }

@@ -8,7 +8,8 @@ use search_core::perft::perft;
 use search_core::solve::{Solve, Solver};
 use search_core::{Bounds, Notation, ParseError};
 use search_core_connect::{
-    AnyConnect, Connect, ConnectEvaluator, ConnectFour, ConnectKnowledge, Shape, Size, Task, Variable,
+    AnyConnect, CONNECT_FOUR_BOOK, Connect, ConnectEvaluator, ConnectFour, ConnectKnowledge, Shape, Size, Task,
+    Variable,
 };
 use serde_json::json;
 
@@ -80,6 +81,10 @@ impl Game for ConnectN {
 
     fn solver(&self, memory: usize) -> Result<Box<dyn Solve<AnyConnect>>> {
         self.0.size().with_fastest(NewSolver { memory })
+    }
+
+    fn book(&self) -> Option<&'static [u8]> {
+        (self.0.size() == ConnectFour::default().size()).then_some(CONNECT_FOUR_BOOK)
     }
 
     fn add_players(players: &mut Players<Self>) {

@@ -7,6 +7,7 @@ use search_core::{Notation, OutOfMemory, Outcome, Probe, Rules};
 use serde_json::json;
 
 use super::Settings;
+use super::blocking::block_threat;
 use crate::engine::{move_texts, result_info};
 use crate::tablebase::{Checked, check_stop};
 use crate::{Engine, Result, SearchInfo, Turn};
@@ -130,17 +131,21 @@ where
     fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
         let budget = turn.timed_budget(MOVES_LEFT);
         let state = (self.convert)(turn.state);
-        let decision = search_parallel(&mut self.searches, &state, &budget);
+        let mut decision = search_parallel(&mut self.searches, &state, &budget);
         check_stop(self.searches[0].tablebase(), decision.stopped)?;
+        let rules = self.searches[0].rules();
+        if matches!(decision.proven, Some(Proven::Winner(winner)) if winner != rules.side_to_move(&state)) {
+            decision.best = decision.best.map(|best| block_threat(rules, &state, best));
+        }
         if let Some(listener) = turn.listener {
-            let rules = self.searches[0].rules();
             let outcome = decision.proven.map(|proven| match proven {
                 Proven::Winner(winner) if winner == rules.side_to_move(&state) => Outcome::Win,
                 Proven::Winner(_) => Outcome::Loss,
                 _ => Outcome::Draw,
             });
             let mut lines = self.searches.iter().map(Mcts::best_line);
-            let line = lines.find(|line| line.first() == decision.best.as_ref()).unwrap_or_default();
+            let line = lines.find(|line| line.first() == decision.best.as_ref());
+            let line = line.unwrap_or_else(|| decision.best.into_iter().collect());
             send_report(
                 listener,
                 outcome,

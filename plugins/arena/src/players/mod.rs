@@ -1,5 +1,6 @@
 //! The standard players, and their settings: `alphabeta:time=100ms` and the like.
 
+mod blocking;
 mod choosing;
 mod mcts;
 mod proof;

@@ -8,6 +8,7 @@ use search_core::{Notation, Outcome, Probe, Random, Rules, Stop, SystemClock};
 use serde_json::json;
 
 use super::Settings;
+use super::blocking::block_threat;
 use crate::engine::{move_texts, result_info};
 use crate::tablebase::check_stop;
 use crate::{Engine, Error, Result, SearchInfo, Turn};
@@ -73,6 +74,12 @@ fn send_report(
     listener(&info);
 }
 
+/// The search's move, or if it has found a loss, one that blocks a threat.
+fn move_to_play<R: Rules>(rules: &R, state: &R::State, report: &Report<R::Move>) -> Option<R::Move> {
+    let is_lost = matches!(report.score, Score::Loss { .. } | Score::Proven { payoff: ..0 });
+    report.best.map(|best| if is_lost { block_threat(rules, state, best) } else { best })
+}
+
 /// Plain [`minimax`] as a player. It takes the evaluator's [weights](Settings::weights) as settings.
 pub struct MinimaxEngine<R, E> {
     rules: R,
@@ -96,7 +103,7 @@ impl<R: Rules, E: Evaluator<R>> Engine<R> for MinimaxEngine<R, E> {
         if let Some(listener) = turn.listener {
             send_report(listener, report.depth, report.score, report.nodes, None);
         }
-        Ok(report.best)
+        Ok(move_to_play(&self.rules, turn.state, &report))
     }
 }
 
@@ -189,7 +196,13 @@ where
         }
         self.is_fresh = false;
         let report = self.search.run_parallel(request, self.threads);
-        check_stop(self.search.tablebase(), report.stopped).map(|()| report.best)
+        check_stop(self.search.tablebase(), report.stopped)?;
+        let chosen = move_to_play(rules, turn.state, &report);
+        if let Some(listener) = turn.listener.filter(|_| chosen != report.best) {
+            let extra = (report.hit_rate(), move_texts(rules, chosen.as_slice()));
+            send_report(listener, report.depth, report.score, report.nodes, Some(extra));
+        }
+        Ok(chosen)
     }
 
     fn new_game(&mut self, _seed: u64) -> Result {

@@ -5,6 +5,7 @@ use search_core::solve::{Aim, Solution, Solve};
 use search_core::{Bounds, Budget, Notation, Player, Rules};
 
 use super::{Wording, Worth};
+use crate::book::BookChoice;
 use crate::flags::{Limits, SearchOptions};
 use crate::{Agent, Engine, Error, Game, MoveOf, PlayerSpec, Players, Result, SearchInfo, Settings, StateOf, Turn};
 
@@ -48,7 +49,7 @@ impl<'a, G: Game> GameCursor<'a, G> {
     /// A cursor at `state`, whose estimates come from the player `spec`.
     pub(crate) fn new(game: &'a G, state: StateOf<G>, spec: &PlayerSpec, options: &SearchOptions) -> Result<Self> {
         let rules = game.rules();
-        let settings = Settings::new(spec, options)?;
+        let mut settings = Settings::new(spec, options)?;
         let limits = settings.limits.or_time(std::time::Duration::from_secs(1));
         let mut cursor = Self { game, limits, state, earlier: Vec::new(), solver: None, agent: None, tree: None };
         if rules.players() != 2 {
@@ -63,7 +64,8 @@ impl<'a, G: Game> GameCursor<'a, G> {
         let thorough = to_the_end(&spec).and_then(|spec| Agent::new(game, &spec, options).ok());
         cursor.agent = Some(thorough.map_or_else(|| Agent::new(game, &spec, options), Ok)?);
         if !rules.has_chance() {
-            let solver = cursor.solver.insert(game.solver(settings.memory())?);
+            let book = settings.take("book", str::parse)?.unwrap_or_else(|| BookChoice::own_if_any(game));
+            let solver = cursor.solver.insert(book.before_solver(game, game.solver(settings.memory())?)?);
             solver.set_threads(settings.threads())?;
         }
         Ok(cursor)

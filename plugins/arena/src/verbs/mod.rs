@@ -5,6 +5,7 @@
 
 mod analyse;
 mod best;
+mod book;
 mod check;
 mod matches;
 mod perft;
@@ -21,8 +22,8 @@ use crate::protocol::Server;
 use crate::{Game, Verbs};
 
 impl Verbs {
-    /// Adds the verbs that work on any game: `perft`, `solve`, `check`, `best`, `analyse`, `show`, `play`, `match`, `tune`
-    /// and, unless the game has its own, `engine`.
+    /// Adds the verbs that work on any game: `perft`, `solve`, `check`, `book`, `best`, `analyse`, `show`, `play`, `match`,
+    /// `tune` and, unless the game has its own, `engine`.
     pub fn standard<G: Game>(&mut self) -> &mut Self {
         self.standard_without_tune::<G>().add::<tune::Tune<G>>()
     }
@@ -32,6 +33,7 @@ impl Verbs {
         self.add::<perft::Perft<G>>()
             .add::<solve::Solve<G>>()
             .add::<check::Check<G>>()
+            .add::<book::MakeBook<G>>()
             .add::<best::Best<G>>()
             .add::<analyse::Analyse<G>>()
             .add::<show::Show<G>>()

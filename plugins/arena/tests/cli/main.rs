@@ -3,6 +3,8 @@
 mod analyse;
 mod browser;
 #[cfg(feature = "connect")]
+mod books;
+#[cfg(feature = "connect")]
 mod checking;
 mod command;
 #[cfg(feature = "connect")]

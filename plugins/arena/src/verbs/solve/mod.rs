@@ -15,6 +15,7 @@ use search_core::{Budget, Rules, Stop, SystemClock};
 use self::advice::advice;
 use self::answer::Query;
 use self::problem::{GameProblem, Problem};
+use crate::book::BookOption;
 use crate::files::{self, IgnoreClosedPipe, Lines};
 use crate::flags::{Limits, Memory};
 use crate::positions::{Entry, Scores, next_entry};
@@ -32,6 +33,8 @@ pub(super) struct Solve<G: Game> {
     setup: Setup<G>,
     #[command(flatten)]
     flags: Flags,
+    #[command(flatten)]
+    book: BookOption,
 }
 
 #[derive(clap::Args)]
@@ -75,10 +78,14 @@ impl<G: Game> Verb for Solve<G> {
             return Err(Error::at("--certificate", "the answer goes to standard output; expected the name of a file"));
         }
         self.setup.check_output("--certificate", flags.certificate.as_deref())?;
+        if let Some((certificate, book)) = flags.certificate.as_deref().zip(self.book.0.path()) {
+            files::check_output("--certificate", certificate, &[book])?;
+        }
         let (game, chosen) = self.setup.choose()?;
         let Position { state, text } = chosen.unwrap_or_else(|| Position { state: game.start(), text: None });
         let lines = flags.open_file(game.rules().players())?;
-        let mut solver = game.solver(flags.memory.bytes())?;
+        let solver = self.book.0.before_solver(&game, game.solver(flags.memory.bytes())?);
+        let mut solver = solver.map_err(|error| error.within("--book"))?;
         if !solver.set_threads(flags.threads)? {
             note("warning: --threads: this game's solver works on one thread");
         }
