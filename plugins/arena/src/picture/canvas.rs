@@ -127,6 +127,7 @@ impl Picture {
             (marks_moves.then_some(Self::LAST_MOVE), format!("Last move: {text}"))
         }));
         lines.extend(self.legend.iter().map(|(colour, meaning)| (Some(*colour), meaning.clone())));
+        lines.extend((!values.is_empty()).then(|| (None, "Values are for the side to move".into())));
         lines.extend(values.into_iter().filter(|_| !self.shows_values).map(|value| (None, value)));
 
         let widest = lines.iter().map(|(_, text)| text_width(text, CAPTION_SIZE)).fold(150.0, f64::max);

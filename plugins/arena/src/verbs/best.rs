@@ -64,7 +64,7 @@ impl<G: Game> Verb for Best<G> {
     }
 }
 
-fn parse_top(text: &str) -> Result<NonZeroUsize, &'static str> {
+pub(super) fn parse_top(text: &str) -> Result<NonZeroUsize, &'static str> {
     text.trim().parse().or(Err("expected a number of moves from 1"))
 }
 

@@ -1,23 +1,30 @@
 //! `show`: draw a position.
 
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use search_core::{Notation, Player, Rules};
 use serde_json::{Map, Value};
 
+use super::best::parse_top;
 use super::status;
 use crate::engine::move_texts;
-use crate::flags::Format;
+use crate::flags::{Format, SearchOptions};
 use crate::picture::{self, Scene};
 use crate::setup::Setup;
-use crate::{Game, Result, StateOf, Verb, files, terminal};
+use crate::valuation::{Analyst, Cursor, GameCursor};
+use crate::{Game, History, MoveOf, PlayerSpec, ProgressMonitor, Result, StateOf, Verb, files, note, terminal};
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub(super) struct Show<G: Game> {
     #[command(flatten)]
     setup: Setup<G>,
+    #[arg(long = "mark", id = "picture_marks", value_name = "MARKS", value_delimiter = ',', requires = "svg")]
+    #[arg(help = "Add these to the picture", value_parser = mark_parser(G::PICTURE_MARKS), hide = G::PICTURE_MARKS.is_empty())]
+    marks: Vec<String>,
     #[command(flatten)]
     flags: Flags,
 }
@@ -28,8 +35,17 @@ struct Flags {
     /// Write a picture instead, to this file or else to standard output
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", conflicts_with = "json")]
     svg: Option<PathBuf>,
+    /// Add the values of the N best moves to the picture. The limits hold for each, and are by default a second
+    #[arg(long, value_name = "N", value_parser = parse_top, requires = "svg")]
+    top: Option<NonZeroUsize>,
+    #[command(flatten)]
+    search: SearchOptions,
     #[command(flatten)]
     format: Format,
+}
+
+fn mark_parser(marks: &'static [(&'static str, &'static str)]) -> PossibleValuesParser {
+    PossibleValuesParser::new(marks.iter().map(|&(name, about)| PossibleValue::new(name).help(about)))
 }
 
 impl<G: Game> Verb for Show<G> {
@@ -38,37 +54,59 @@ impl<G: Game> Verb for Show<G> {
     const EXAMPLE: &'static str = "--json";
 
     fn run(self, out: &mut dyn Write) -> Result {
-        self.setup.check_output("--svg", self.flags.svg.as_deref())?;
-        let (game, state) = self.setup.open()?;
-        let (rules, state) = (game.rules(), &state);
-        let (diagram, status) = (|| terminal::diagram(&game, state), || status(rules, state));
-        self.flags.print(
-            &diagram,
-            &status,
-            &|| picture::draw(&game, &Scene::new(state)),
-            &|| position_json(&game, state),
-            out,
-        )
+        let Self { setup, marks, flags } = self;
+        let Some(path) = &flags.svg else {
+            let (game, state) = setup.open()?;
+            return Ok(match flags.format.json {
+                true => writeln!(out, "{}", position_json(&game, &state)),
+                false => writeln!(out, "{}\n{}", terminal::diagram(&game, &state), status(game.rules(), &state)),
+            }?);
+        };
+        setup.check_output("--svg", Some(path))?;
+        let (game, state, history) = setup.open_with_history()?;
+        let history = history.unwrap_or_else(|error| {
+            note(format_args!("warning: the picture shows no moves: {error}"));
+            History::new(state.clone())
+        });
+        let values = flags.top.map_or(Ok(Vec::new()), |count| best_moves(&game, &state, count, &flags.search))?;
+        let scene = Scene { values: &values, marks: &marks, ..Scene::after(&state, &history.start, &history.moves) };
+        files::write_or_print(path, picture::draw(&game, &scene).as_bytes(), out)
     }
 }
 
-impl Flags {
-    fn print(
-        &self,
-        diagram: &dyn Fn() -> String,
-        status: &dyn Fn() -> String,
-        svg: &dyn Fn() -> String,
-        json: &dyn Fn() -> Value,
-        out: &mut dyn Write,
-    ) -> Result {
-        if let Some(path) = &self.svg {
-            files::write_or_print(path, svg().as_bytes(), out)
-        } else if self.format.json {
-            Ok(writeln!(out, "{}", json())?)
-        } else {
-            Ok(writeln!(out, "{}\n{}", diagram(), status())?)
-        }
+/// The `count` best moves with their values as text, as `best --top` finds them. There are none unless a player is to move.
+fn best_moves<G: Game>(
+    game: &G,
+    state: &StateOf<G>,
+    count: NonZeroUsize,
+    search: &SearchOptions,
+) -> Result<Vec<(MoveOf<G>, String)>> {
+    let rules = game.rules();
+    let Some(mover) = rules.turn(state).filter(|&mover| mover != Player::CHANCE) else { return Ok(Vec::new()) };
+    let (view, mut values) = (rules.view(state, mover), Vec::new());
+    let (moves, is_hidden) = (rules.moves(&view), view != *state);
+    let mut cursor = GameCursor::new(game, view, &PlayerSpec::named("engine"), search)?;
+    for (index, label) in labels(&mut cursor, mover, count, is_hidden, search.seed)? {
+        values.push((moves[index], label));
     }
+    Ok(values)
+}
+
+fn labels(
+    cursor: &mut dyn Cursor,
+    mover: Player,
+    count: NonZeroUsize,
+    is_hidden: bool,
+    seed: u64,
+) -> Result<Vec<(usize, String)>> {
+    let monitor = ProgressMonitor::new("ranking");
+    let mut analyst = Analyst::new(cursor, monitor.budget(), seed);
+    let (ranked, wording) = (analyst.rank(mover, count.get())?, analyst.wording);
+    // A cell has room for about four characters.
+    let label = |worth| wording.plain(worth).replace("unknown", "?").replace("~+0", "+").replace("~-0", "-");
+    let labels =
+        ranked.iter().map(|found| (found.index, label(if is_hidden { found.worth.unproven() } else { found.worth })));
+    monitor.finish().map(|()| labels.collect())
 }
 
 /// The object that `show --json` prints, for a game with a `show` verb of its own: the fields that every game has, and

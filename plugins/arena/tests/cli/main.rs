@@ -1,9 +1,9 @@
 //! The command line as its users meet it. The tests share one program, since each program costs a link.
 
 mod analyse;
-mod browser;
 #[cfg(feature = "connect")]
 mod books;
+mod browser;
 #[cfg(feature = "connect")]
 mod checking;
 mod command;
@@ -27,6 +27,7 @@ mod onitama;
 mod own_game;
 #[cfg(any(feature = "freckers", feature = "grid"))]
 mod path;
+mod pictures;
 #[cfg(all(unix, feature = "connect"))]
 mod programs;
 mod records;
