@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use search_core::solve::Aim;
-use search_core::{Bounds, Budget, Player, Random, Stop, Value};
+use search_core::{Bounds, Budget, Outcome, Player, Random, Stop, Value};
 use serde_json::{Map, Value as Json};
 
 use super::{Cursor, Wording, Worth};
@@ -33,6 +33,8 @@ impl Assessment {
 pub(crate) struct Candidate {
     pub index: usize,
     pub worth: Worth,
+    /// A bound on the standard error of an estimate that is a mean of simulations, and else 0.
+    pub error: f64,
 }
 
 /// What is left for one of the positions among which the limits are divided.
@@ -89,21 +91,25 @@ impl<'a> Analyst<'a> {
         let best_first = |candidates: &mut [Candidate]| candidates.sort_by(|a, b| b.worth.compare(a.worth));
         if !self.has_two_seats() {
             let mut candidates = self.simulate(mover);
-            // The search's own choice is the most tried move, which is surer than the best mean.
-            best_first(candidates.get_mut(1..).unwrap_or_default());
+            best_first(&mut candidates);
+            candidates.sort_by_key(|candidate| candidate.worth.value().is_none());
             candidates.truncate(count);
             return Ok(candidates);
         }
         let (favourite, moves) = (self.assess(mover)?.best, self.cursor.weights().len());
         let indices = favourite.into_iter().chain((0..moves).filter(|&index| Some(index) != favourite));
-        let mut candidates: Vec<_> = indices.map(|index| Candidate { index, worth: Worth::UNKNOWN }).collect();
+        let mut candidates: Vec<_> =
+            indices.map(|index| Candidate { index, worth: Worth::UNKNOWN, error: 0.0 }).collect();
         loop {
             let is_last = candidates.len() <= count + 1;
             let share = Share::one_of(if is_last { 1 } else { candidates.len() });
             for candidate in candidates.iter_mut().filter(|candidate| candidate.worth.bounds.value().is_none()) {
                 let worth = self.after(mover, candidate.index, share)?.delayed();
                 candidate.worth.narrow(worth.bounds);
-                candidate.worth.estimate = worth.estimate.or(candidate.worth.estimate);
+                // After Ctrl-C a search is too short to replace an earlier one.
+                if self.unlimited.start().poll().is_ok() {
+                    candidate.worth.estimate = worth.estimate.or(candidate.worth.estimate);
+                }
             }
             // The favourite wins ties, and is never dropped on a short look.
             candidates.sort_by_key(|candidate| Some(candidate.index) != favourite);
@@ -117,12 +123,24 @@ impl<'a> Analyst<'a> {
 
     /// The moves of `mover` in a game that has not two seats, the search's choice first.
     pub(crate) fn simulate(&mut self, mover: Player) -> Vec<Candidate> {
-        let (mut candidates, budget) = (Vec::new(), self.budget(1));
-        for (index, simulated) in self.cursor.simulate(&budget) {
-            self.cursor.push(index);
-            let worth = if self.cursor.turn().is_none() { self.finished(mover).delayed() } else { simulated };
+        let mut candidates = self.cursor.simulate(&self.budget(1));
+        let is_win = |candidate: &Candidate| candidate.worth.outcome() == Some(Outcome::Win);
+        // A proven win ends the search, perhaps before it has looked at the other moves.
+        let (is_cut_short, share) =
+            (candidates.first().is_some_and(is_win), self.budget(candidates.len().max(1) as u64));
+        for candidate in &mut candidates {
+            self.cursor.push(candidate.index);
+            match self.cursor.turn() {
+                None => (candidate.worth, candidate.error) = (self.finished(mover).delayed(), 0.0),
+                Some(next) if is_cut_short && next != Player::CHANCE && !is_win(candidate) => {
+                    if let Some(reply) = self.cursor.simulate(&share).into_iter().next().filter(is_win) {
+                        candidate.worth = if next == mover { reply.worth.delayed() } else { Worth::estimated(-1.0) };
+                        candidate.error = 0.0;
+                    }
+                }
+                Some(_) => {}
+            }
             self.cursor.pop();
-            candidates.push(Candidate { index, worth });
         }
         candidates
     }

@@ -4,6 +4,7 @@ use search_core::mcts::{Mcts, Proven};
 use search_core::solve::{Aim, Solution, Solve};
 use search_core::{Bounds, Budget, Notation, Player, Rules};
 
+use super::analyst::Candidate;
 use super::{Wording, Worth};
 use crate::book::BookChoice;
 use crate::flags::{Limits, SearchOptions};
@@ -31,7 +32,7 @@ pub(crate) trait Cursor {
     fn search(&mut self, budget: Budget<'_>, listener: &dyn Fn(SearchInfo<'_>)) -> Result<Option<usize>>;
     /// For a game that has not two seats: the moves that Monte Carlo search tried, its choice first, each with its
     /// worth to the mover.
-    fn simulate(&mut self, budget: &Budget<'_>) -> Vec<(usize, Worth)>;
+    fn simulate(&mut self, budget: &Budget<'_>) -> Vec<Candidate>;
 }
 
 pub(crate) struct GameCursor<'a, G: Game> {
@@ -179,7 +180,7 @@ impl<G: Game> Cursor for GameCursor<'_, G> {
         Ok(chosen.and_then(|mv| self.index_of(mv)))
     }
 
-    fn simulate(&mut self, budget: &Budget<'_>) -> Vec<(usize, Worth)> {
+    fn simulate(&mut self, budget: &Budget<'_>) -> Vec<Candidate> {
         let (rules, mut tried) = (self.game.rules(), Vec::new());
         let Some((tree, mover)) = self.tree.as_mut().zip(rules.turn(&self.state)) else { return tried };
         let (best, moves) = (tree.search(&self.state, budget).best, rules.moves(&self.state));
@@ -187,7 +188,8 @@ impl<G: Game> Cursor for GameCursor<'_, G> {
             let Some(index) = moves.iter().position(|&mv| mv == root.mv) else { continue };
             let is_tried = root.visits > 0 || root.proven.is_some();
             let worth = if is_tried { simulated_worth(mover, root.reward, root.proven) } else { Worth::UNKNOWN };
-            tried.insert(if best == Some(root.mv) { 0 } else { tried.len() }, (index, worth));
+            let error = if root.proven.is_some() { 0.0 } else { (root.visits.max(1) as f64).sqrt().recip() };
+            tried.insert(if best == Some(root.mv) { 0 } else { tried.len() }, Candidate { index, worth, error });
         }
         tried
     }

@@ -172,9 +172,14 @@ fn judge_by_simulation(analyst: &mut Analyst<'_>, played: usize, mover: Player) 
     analyst.cursor.push(played);
     let ended = analyst.cursor.turn().is_none().then(|| analyst.finished(mover));
     analyst.cursor.pop();
-    let after = ended.or(tried.iter().find(|candidate| candidate.index == played).map(|candidate| candidate.worth));
-    let after = after.unwrap_or(Worth::UNKNOWN);
-    Judged { before, after, mistake: mistake_between(before.worth, after).filter(|_| before.best != Some(played)) }
+    let own = tried.iter().find(|candidate| candidate.index == played);
+    let after = ended.or(own.map(|own| own.worth)).unwrap_or(Worth::UNKNOWN);
+    // A few simulations can differ by much through luck alone.
+    let is_clear = tried.first().zip(own).is_some_and(|(best, own)| {
+        let fall = best.worth.value().zip(after.value()).map_or(0.0, |(best, after)| best - after);
+        best.index != played && fall >= 2.0 * best.error.hypot(own.error)
+    });
+    Judged { before, after, mistake: mistake_between(before.worth, after).filter(|_| is_clear) }
 }
 
 /// Whether a move worth `played` is a mistake where `best` can be had.

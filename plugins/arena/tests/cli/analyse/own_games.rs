@@ -156,5 +156,7 @@ fn each_of_three_seats_has_its_own_values() {
     assert_eq!([column(&review[2..], "best"), column(&review[2..], "mistake")], ["2 1", "true false"]);
     assert_eq!([&review[2]["before"], &review[3]["after"]], ["win", "win"]);
     assert_eq!(column(&rows("best --seats 3 --goal 6 -p 2,2 --top 2 --nodes 2k"), "move"), "2 1");
+    let by_luck = rows("analyse --seats 3 --goal 90 -p 1,2,1,2,1,2,1,2 --nodes 8");
+    assert!(by_luck.iter().all(|ply| ply["mistake"] == false), "{by_luck:?}");
     assert!(run("best random --seats 3 --goal 6 --top 2").is_err_and(|error| error.to_string().contains("only mcts")));
 }
