@@ -34,6 +34,17 @@ pub(crate) fn arena_with_input(arguments: &str, input: &[u8]) -> Run {
     Run { status: ended.status.code().unwrap(), output: text(ended.stdout), errors: text(ended.stderr) }
 }
 
+/// Sends each line to an engine, and asserts that its answer begins as expected.
+#[track_caller]
+pub(crate) fn converse(arguments: &str, conversation: &[(&str, &str)]) {
+    let input: String = conversation.iter().map(|(line, _)| format!("{line}\r\n\r\n")).collect();
+    let output = arena_with_input(arguments, input.as_bytes()).success();
+    assert_eq!(output.lines().count(), conversation.len());
+    for (answer, (line, expected)) in output.lines().zip(conversation) {
+        assert!(answer.starts_with(expected), "{line}: {answer}");
+    }
+}
+
 impl Run {
     /// The output of a run that must have succeeded.
     #[track_caller]

@@ -1,6 +1,6 @@
 //! Playing Freckers from the command line.
 
-use crate::command::{arena, arena_with_input};
+use crate::command::{arena, converse};
 
 #[test]
 fn best_reports_each_depth() {
@@ -44,12 +44,7 @@ fn the_protocol_answers_every_line_and_survives_bad_ones() {
         ("go depth 2", "= "),
         ("quit", "="),
     ];
-    let input: String = conversation.iter().map(|(line, _)| format!("{line}\r\n\r\n")).collect();
-    let output = arena_with_input("engine freckers --memory 1MiB", input.as_bytes()).success();
-    assert_eq!(output.lines().count(), conversation.len());
-    for (answer, (line, expected)) in output.lines().zip(conversation) {
-        assert!(answer.starts_with(expected), "{line}: {answer}");
-    }
+    converse("engine freckers --memory 1MiB", &conversation);
 }
 
 #[test]

@@ -260,6 +260,7 @@ fn a_faulty_outside_engine_forfeits() {
         (against("exit 3"), "`sh` ended without answering `boardsize 3` (exit status: 3)"),
         (against("echo no board >&2"), "its last words were `no board`"),
         (against("exec sleep 60"), "past its timeout"),
+        (against("while read c; do echo \\? no; echo; done"), "refused `boardsize 3 3`"),
         (answering("= banana"), "`banana` is not a cell"),
         (answering("\\? no"), "refused `genmove"),
     ] {
@@ -269,7 +270,8 @@ fn a_faulty_outside_engine_forfeits() {
     for lost in ["= resign", "= z9"] {
         assert_eq!(answering(lost).json()["players"][0]["losses"], 2);
     }
-    against("while read c; do echo \\? no; echo; done").refusal("refused `boardsize 3 3`");
+    against("while read c; do [ \"$c\" = protocol_version ] && echo = 2 || echo \\? no; echo; done")
+        .refusal("refused `boardsize 3 3`");
     arena("match hex gtp random").refusal("needs the program");
     arena("match hex gtp:command=/no/such/program random").refusal("cannot run");
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::command::{Run, arena_with_input};
+use crate::command::{Run, converse};
 
 /// Runs `arena` in `folder`, with no other `arena` on the `PATH`.
 fn run_in(folder: &TempDir, words: &str) -> Run {
@@ -174,17 +174,14 @@ fn the_engine_answers_every_line_and_survives_bad_ones() {
         ("go clock 0ms+0ms", "= "),
         ("quit", "="),
     ];
-    let input: String = conversation.iter().map(|(line, _)| format!("{line}\r\n\r\n")).collect();
-    let output = arena_with_input("engine connect minimax --height 4 --depth 2", input.as_bytes()).success();
-    assert_eq!(output.lines().count(), conversation.len());
-    for (answer, (line, expected)) in output.lines().zip(conversation) {
-        assert!(answer.starts_with(expected), "{line}: {answer}");
-    }
+    converse("engine connect minimax --height 4 --depth 2", &conversation);
 }
 
 #[cfg(feature = "hex")]
 #[test]
 fn an_option_chooses_between_a_games_own_protocol_and_this_one() {
+    use crate::command::arena_with_input;
+
     let answer = |options: &str, input: &[u8]| arena_with_input(&format!("engine hex -s 1 {options}"), input);
     assert_eq!(answer("--protocol arena", b"go nodes 1\n").success(), "= a1\n");
     assert_eq!(answer("", b"genmove b\n").success(), "= a1\n\n");

@@ -117,6 +117,24 @@ fn a_signal_ends_the_wait_for_an_outside_engine_and_the_engine_too() {
 }
 
 #[test]
+fn a_signal_at_a_prompt_leaves_no_program_running() {
+    let shell = Shell::new();
+    shell.write("bot", "echo $$ >id; for _ in 1 2 3; do read c; echo =; done; exec sleep 600");
+    let (keyboard, _open) = std::io::pipe().unwrap();
+    let mut command = shell.command("arena play connect human 'program:command=sh bot'");
+    let mut child = command.stdin(keyboard).spawn().unwrap();
+    // The first line comes once the players are ready.
+    std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+    stop(child, "-TERM");
+    let id = fs::read_to_string(shell.0.path().join("id")).unwrap();
+    let (status, started) = (format!("/proc/{}/stat", id.trim()), Instant::now());
+    while fs::read_to_string(&status).is_ok_and(|status| !status.contains(") Z ")) {
+        assert!(started.elapsed().as_secs() < 60, "the program is still running");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+#[test]
 fn a_closed_pipe_skips_no_file() {
     let shell = Shell::new();
     shell.write("commands", "name\nplay b a1\nsavesgf game.sgf\n");
@@ -141,7 +159,10 @@ fn a_closed_pipe_hides_no_failure() {
     shell.write("last", &format!("{position}\nnonsense\n"));
     shell.write("first", &format!("nonsense\n{position}\n"));
     // It ends in its first game, and when started again refuses the board.
-    shell.write("engine", "mkdir started && exit; while read c a; do echo ? no; echo; done");
+    shell.write(
+        "engine",
+        "mkdir started && exit; while read c a; do [ $c = boardsize ] && echo ? no || echo = 2; echo; done",
+    );
     for (command, status) in [
         ("arena path grid map scenario --check", 1),
         ("arena tablebase onitama --men 2 --set 0 --results results", 0),

@@ -46,12 +46,17 @@ fn demand(program: &mut Program, command: &str, search_time: Duration) -> Result
     send(program, command, search_time)?.map_err(|cause| program.forfeit(Fault::Failed, refusal(command, &cause)))
 }
 
-/// Gives a new process the rules and the user's commands. To refuse one is no forfeit, since the fault is in the options.
+/// Sends a command that the options ask for. If a working engine refuses it, the fault is in them, and is no forfeit.
+fn require(program: &mut Program, command: &str) -> Result {
+    let Err(cause) = send(program, command, Duration::ZERO)? else { return Ok(()) };
+    if send(program, "protocol_version", Duration::ZERO)?.is_ok_and(|version| matches!(&*version, "1" | "2")) {
+        return Err(Error::input(format_args!("{} {}", program.name(), refusal(command, &cause))));
+    }
+    Err(program.forfeit(Fault::Failed, refusal(command, &cause)))
+}
+
+/// Gives a new process the rules and the user's commands.
 fn set_up(program: &mut Program, rules: &Hex, setup: &str) -> Result {
-    let require = |program: &mut Program, command: &str| {
-        let reply = send(program, command, Duration::ZERO)?;
-        reply.map(drop).map_err(|cause| Error::input(format_args!("{} {}", program.name(), refusal(command, &cause))))
-    };
     let (columns, rows) = (rules.size().width(), rules.size().height());
     if !(columns == rows && send(program, &format!("boardsize {columns}"), Duration::ZERO)?.is_ok()) {
         require(program, &format!("boardsize {columns} {rows}"))?;
