@@ -4,20 +4,21 @@
 
 use alloc::boxed::Box;
 use alloc::string::String;
-use core::ops::ControlFlow;
+use core::ops::{ControlFlow, Deref};
 
 use crate::solve::{Aim, Solution, Solve};
 use crate::{Budget, Identity, IllegalMove, Line, Notation, ParseError, Player, Rules, Stop};
 
-/// Methods that call the same one on `**self`.
+/// Methods that call the same one on what `$inner` gives for `self`.
 macro_rules! forward {
-    ($(fn $name:ident(&self $(, $argument:ident: $kind:ty)*) -> $output:ty;)*) => {
+    (to $inner:path; $(fn $name:ident(&self $(, $argument:ident: $kind:ty)*) -> $output:ty;)*) => {
         $(#[inline(always)]
         fn $name(&self $(, $argument: $kind)*) -> $output {
-            (**self).$name($($argument),*)
+            $inner(self).$name($($argument),*)
         })*
     };
 }
+pub(crate) use forward;
 
 /// So that searches can share one game, or take one that is not `Clone`.
 #[deny(clippy::missing_trait_methods)]
@@ -26,7 +27,7 @@ impl<R: Rules> Rules for &R {
     type Move = R::Move;
     type List<T> = R::List<T>;
 
-    forward! {
+    forward! { to Deref::deref;
         fn start(&self) -> R::State;
         fn turn(&self, state: &R::State) -> Option<Player>;
         fn each_move(&self, state: &R::State, visit: impl FnMut(R::Move) -> ControlFlow<()>) -> ControlFlow<()>;
@@ -60,7 +61,7 @@ impl<R: Rules> Rules for &R {
 
 #[deny(clippy::missing_trait_methods)]
 impl<R: Notation> Notation for &R {
-    forward! {
+    forward! { to Deref::deref;
         fn identity(&self) -> Identity;
         fn move_text(&self, mv: R::Move) -> String;
         fn diagram(&self, state: &R::State) -> String;

@@ -56,6 +56,40 @@ impl Notation for RaceToTen {
     }
 }
 
+/// [`RaceToTen`] for three players in turn.
+#[derive(Clone, Copy, Debug)]
+pub struct RaceOfThree;
+
+impl Rules for RaceOfThree {
+    type State = (u8, Player);
+    type Move = u8;
+    type List<T> = ArrayVec<T, 3>;
+
+    fn start(&self) -> Self::State {
+        RaceToTen.start()
+    }
+
+    fn turn(&self, state: &Self::State) -> Option<Player> {
+        RaceToTen.turn(state)
+    }
+
+    fn each_move(&self, state: &Self::State, visit: impl FnMut(u8) -> ControlFlow<()>) -> ControlFlow<()> {
+        RaceToTen.each_move(state, visit)
+    }
+
+    fn play(&self, (total, mover): &mut Self::State, added: u8) {
+        (*total, *mover) = (*total + added, Player::new((mover.index() as u8 + 1) % 3));
+    }
+
+    fn payoff(&self, &(_, mover): &Self::State, who: Player) -> i32 {
+        if (who.index() + 1) % 3 == mover.index() { 1 } else { -1 }
+    }
+
+    fn players(&self) -> u8 {
+        3
+    }
+}
+
 /// The game on the page of [`chance`](crate::chance): the first player passes, for a draw, or bets on a coin that falls
 /// heads three times in four.
 #[derive(Clone, Copy, Debug)]

@@ -52,6 +52,7 @@
 //! | test the rules | [`Laws`], [`perft()`] | [`laws`], [`mod@perft`] |
 //! | choose a move in a given time, by an evaluator | [`AlphaBeta`] | [`alphabeta`] |
 //! | choose one with no evaluator, for any number of players | [`Mcts`] | [`mcts`] |
+//! | give a game of more than two players to alpha-beta or a solver | [`Paranoid`] | |
 //! | swap one search for another | [`ChooseMove`] | [`choose`] |
 //! | find the exact result of a position | [`Solver`], with [`Solve`] and an [`Aim`] | [`solve`] |
 //! | write and check a proof of that result | [`proof::Builder`], [`certify`] | [`proof`] |
@@ -90,6 +91,7 @@
 //! | Minimax | [`alphabeta::minimax`] |
 //! | Monte Carlo tree search: UCT, PUCT, RAVE, MCTS-Solver | [`Mcts`], [`mcts::Tuning`] |
 //! | Opening books | [`book::Book`] |
+//! | Paranoid search | [`Paranoid`] |
 //! | Pattern databases | [`path::PatternDatabase`] |
 //! | Perft, divide | [`perft()`], [`perft::divide`] |
 //! | Proof-number search (df-pn) | [`solve::ProofNumberSolver`] |
@@ -144,6 +146,7 @@ mod list;
 mod memory;
 mod memory_cap;
 mod notation;
+mod paranoid;
 mod parse_error;
 mod random;
 mod rules;
@@ -175,6 +178,7 @@ pub use cpu::Cpu;
 pub use list::{Line, List};
 pub use memory::{OutOfMemory, try_collect, try_vec};
 pub use notation::{Identity, Notation, play_moves, words};
+pub use paranoid::{NoSuchSeat, Paranoid, ParanoidEvaluator};
 pub use parse_error::ParseError;
 pub use random::Random;
 pub use rules::{IllegalMove, Player, Rules};

@@ -1,8 +1,10 @@
 //! Iterative-deepening A* and depth-first search (Korf, 1985).
 
 use alloc::vec::Vec;
+use core::fmt;
 use core::hash::Hash;
 use core::hint::select_unpredictable;
+use core::task::Poll;
 
 use smallvec::SmallVec;
 
@@ -28,6 +30,8 @@ pub struct IdaStar<T = NoTable> {
     table_cap: MemoryCap,
     stack_bytes: usize,
     statistics: Statistics,
+    /// How often the table has been emptied.
+    searches: u32,
 }
 
 impl IdaStar {
@@ -58,7 +62,14 @@ impl<N: Hash> IdaStar<HashedStore<N>> {
 impl<T> IdaStar<T> {
     const fn with(table: T, bytes: usize) -> Self {
         let table_cap = MemoryCap::new(bytes);
-        Self { table, records: Vec::new(), table_cap, stack_bytes: usize::MAX, statistics: Statistics::NONE }
+        Self {
+            table,
+            records: Vec::new(),
+            table_cap,
+            stack_bytes: usize::MAX,
+            statistics: Statistics::NONE,
+            searches: 0,
+        }
     }
 
     /// Caps the stack at `bytes`, not counting heap that its nodes own. A search that needs more stops with
@@ -129,26 +140,139 @@ impl<T> IdaStar<T> {
     where
         T: Store<G>,
     {
-        self.statistics = Statistics::NONE;
-        self.records.clear();
-        let mut search = Search {
+        match self.run(&mut self.begin(start, budget), graph, is_goal, heuristic, || false) {
+            Poll::Ready(answer) => answer,
+            Poll::Pending => Answer::Stopped(Stop::Interrupted),
+        }
+    }
+
+    /// A [`search`](Self::search) from `start` that [`resume`](Self::resume) runs in slices. `whole` limits all of them
+    /// together.
+    pub fn begin<'a, G: Graph, M>(&self, start: G::Node, whole: &Budget<'a>) -> SlicedIdaStar<'a, G, M> {
+        SlicedIdaStar {
+            start,
+            meter: whole.start(),
+            max_moves: whole.depth_limit().map_or(usize::MAX, |depth| depth as usize),
             cap: MemoryCap::new(self.stack_bytes),
-            owner: self,
-            graph,
-            is_goal,
-            heuristic,
-            meter: budget.start(),
-            max_moves: budget.depth_limit().map_or(usize::MAX, |depth| depth as usize),
             waiting: Vec::new(),
             line: Vec::new(),
             iteration: 0,
             queued: 0,
             best: None,
-        };
-        let answer = search.deepen(&start).unwrap_or_else(Answer::Stopped);
-        (self.statistics.nodes, self.statistics.queued) = (search.meter.nodes(), search.queued);
-        answer
+            pause: None,
+        }
     }
+
+    /// Goes on with `search` until it has its answer, or `slice` is spent. Each slice expands at least one node, and
+    /// together they are exactly the search of one run. Give each the same graph, goal and heuristic.
+    ///
+    /// Another search in between costs only what the transposition table held. A call after the answer starts again, on
+    /// what is left of the whole budget.
+    ///
+    /// ```
+    /// # use search_core::doctest::Corridor;
+    /// use core::task::Poll;
+    ///
+    /// use search_core::{Budget, IdaStar};
+    ///
+    /// let (mut ida, to_the_end) = (IdaStar::new(), |&cell: &usize| Some(3 - cell as u64));
+    /// let (mut search, slice) = (ida.begin(0, &Budget::unlimited()), Budget::unlimited().nodes(2));
+    /// let mut next_slice = || ida.resume(&mut search, &Corridor, |&cell| cell == 3, &to_the_end, &slice);
+    /// assert!(next_slice().is_pending());
+    /// assert_eq!(next_slice().map(|answer| answer.path().map(|path| path.cost())), Poll::Ready(Some(3)));
+    /// ```
+    #[doc(alias("pause", "time slice"))]
+    pub fn resume<G: Graph, H: Heuristic<G>>(
+        &mut self,
+        search: &mut SlicedIdaStar<'_, G, H::Memo>,
+        graph: &G,
+        is_goal: impl FnMut(&G::Node) -> bool,
+        heuristic: &H,
+        slice: &Budget<'_>,
+    ) -> Poll<Answer<G::Move>>
+    where
+        T: Store<G>,
+    {
+        let mut slice = slice.start_slice();
+        // A slice is asked after each node whether it has room for the next, so its first is counted here.
+        let _ = slice.tick();
+        self.run(search, graph, is_goal, heuristic, || slice.tick().is_err())
+    }
+
+    #[inline(always)]
+    fn run<G: Graph, H: Heuristic<G>>(
+        &mut self,
+        own: &mut SlicedIdaStar<'_, G, H::Memo>,
+        graph: &G,
+        is_goal: impl FnMut(&G::Node) -> bool,
+        heuristic: &H,
+        must_pause: impl FnMut() -> bool,
+    ) -> Poll<Answer<G::Move>>
+    where
+        T: Store<G>,
+    {
+        let answer = Search { owner: self, own, graph, is_goal, heuristic, must_pause }.deepen();
+        (self.statistics.nodes, self.statistics.queued) = (own.meter.nodes(), own.queued);
+        if let Some(pause) = &mut own.pause {
+            pause.left = (self.searches, self.statistics);
+        }
+        answer.unwrap_or_else(|stop| Poll::Ready(Answer::Stopped(stop)))
+    }
+}
+
+/// A search of [`IdaStar`] between its slices, with its stack. `M` is the heuristic's [memo](Heuristic::Memo), which for
+/// a closure is `Option<Cost>`. Drop it to cancel the search.
+#[must_use]
+pub struct SlicedIdaStar<'a, G: Graph, M = Option<Cost>> {
+    start: G::Node,
+    meter: Meter<'a>,
+    max_moves: usize,
+    cap: MemoryCap,
+    /// The untried children of the nodes of `line`, deepest last.
+    waiting: Vec<Waiting<G, M>>,
+    /// The route from the start to the node being expanded.
+    line: Vec<Expanded<G>>,
+    iteration: u32,
+    queued: u64,
+    /// The cheapest path so far. A threshold above the proven bound may admit a costlier one first.
+    best: Option<Path<G::Move>>,
+    pause: Option<Pause>,
+}
+
+impl<G: Graph, M> fmt::Debug for SlicedIdaStar<'_, G, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SlicedIdaStar").field("nodes", &self.meter.nodes()).finish_non_exhaustive()
+    }
+}
+
+/// Where a slice ended.
+struct Pause {
+    thresholds: Thresholds,
+    iteration: Iteration,
+    /// The [`IdaStar`] as it was left. If it differs, it has served another search.
+    left: (u32, Statistics),
+}
+
+/// One depth-first search, apart from its stack.
+#[derive(Clone, Copy)]
+struct Iteration {
+    threshold: Cost,
+    /// The nodes expanded before it.
+    first_node: u64,
+    /// Where it is abandoned.
+    last_node: u64,
+    cutoffs: Cutoffs,
+    has_free_edges: bool,
+    /// The looks for a cycle since one was found, and the count of nodes taken at which the next is due.
+    looks: (u64, u64),
+}
+
+/// How a depth-first search ended.
+enum End {
+    Completed(Cutoffs),
+    /// At its last node, or with a path of the proven cost.
+    Early,
+    Paused(Iteration),
 }
 
 /// A node on the route being followed.
@@ -171,7 +295,8 @@ struct Waiting<G: Graph, M> {
     depth: usize,
 }
 
-/// What a completed iteration left out.
+/// What an iteration has left out.
+#[derive(Clone, Copy)]
 struct Cutoffs {
     /// The least f-value above the threshold.
     costly: Cost,
@@ -182,92 +307,114 @@ struct Cutoffs {
 }
 
 /// One search in progress.
-struct Search<'a, T, G: Graph, F, H: Heuristic<G>> {
+struct Search<'a, 'b, T, G: Graph, F, H: Heuristic<G>, P> {
     owner: &'a mut IdaStar<T>,
+    own: &'a mut SlicedIdaStar<'b, G, H::Memo>,
     graph: &'a G,
     is_goal: F,
     heuristic: &'a H,
-    meter: Meter<'a>,
-    max_moves: usize,
-    cap: MemoryCap,
-    /// The untried children of the nodes of `line`, deepest last.
-    waiting: Vec<Waiting<G, H::Memo>>,
-    /// The route from the start to the node being expanded.
-    line: Vec<Expanded<G>>,
-    iteration: u32,
-    queued: u64,
-    /// The cheapest path so far. A threshold above the proven bound may admit a costlier one first.
-    best: Option<Path<G::Move>>,
+    must_pause: P,
 }
 
-impl<T: Store<G>, G: Graph, F: FnMut(&G::Node) -> bool, H: Heuristic<G>> Search<'_, T, G, F, H> {
-    fn deepen(&mut self, start: &G::Node) -> Result<Answer<G::Move>, Stop> {
-        let owner = &mut *self.owner;
-        owner.table.begin(self.graph, &mut owner.records, &mut owner.table_cap)?;
-        let Some(estimate) = self.heuristic.estimate(&self.heuristic.memo(start)) else {
-            return Ok(Answer::Unreachable);
+impl<T, G, F, H, P> Search<'_, '_, T, G, F, H, P>
+where
+    T: Store<G>,
+    G: Graph,
+    F: FnMut(&G::Node) -> bool,
+    H: Heuristic<G>,
+    P: FnMut() -> bool,
+{
+    fn deepen(&mut self) -> Result<Poll<Answer<G::Move>>, Stop> {
+        let (owner, pause) = (&mut *self.owner, self.own.pause.take());
+        if pause.as_ref().is_none_or(|pause| pause.left != (owner.searches, owner.statistics)) {
+            owner.statistics = pause.as_ref().map_or(Statistics::NONE, |pause| pause.left.1);
+            owner.searches = owner.searches.wrapping_add(1);
+            owner.records.clear();
+            owner.table.begin(self.graph, &mut owner.records, &mut owner.table_cap)?;
+        }
+        let Some(estimate) = self.heuristic.estimate(&self.heuristic.memo(&self.own.start)) else {
+            return Ok(Poll::Ready(Answer::Unreachable));
         };
-        self.owner.statistics.lower_bound = estimate;
-        let mut thresholds = Thresholds::new(estimate);
+        owner.statistics.lower_bound = owner.statistics.lower_bound.max(estimate);
+        let (mut thresholds, mut resumed) =
+            pause.map_or((Thresholds::new(estimate), None), |pause| (pause.thresholds, Some(pause.iteration)));
         loop {
-            self.iteration = self.iteration.wrapping_add(1);
-            self.waiting.clear();
-            self.cap.reserve(&mut self.waiting, 1)?;
-            let (node, memo) = (start.clone(), self.heuristic.memo(start));
-            self.waiting.push(Waiting { node, mv: None, cost: 0, memo, total: estimate, depth: 0 });
-
-            let (threshold, before) = (thresholds.next(), self.meter.nodes());
-            let last_node = before.saturating_add(thresholds.allowance());
-            let cutoffs = Cpu::detect().run(
+            let iteration = resumed.take().map_or_else(|| self.next_iteration(&thresholds, estimate), Ok)?;
+            let cutoffs = match Cpu::detect().run(
                 #[inline(always)]
-                || self.iterate(threshold, last_node),
-            )?;
+                || self.iterate(iteration),
+            )? {
+                End::Completed(cutoffs) => Some(cutoffs),
+                End::Early => None,
+                End::Paused(iteration) => {
+                    self.own.pause = Some(Pause { thresholds, iteration, left: Default::default() });
+                    return Ok(Poll::Pending);
+                }
+            };
             let lower_bound = &mut self.owner.statistics.lower_bound;
             if let Some(Cutoffs { costly, deep, .. }) = cutoffs {
-                let found = self.best.as_ref().map_or(UNREACHED, Path::cost);
+                let found = self.own.best.as_ref().map_or(UNREACHED, Path::cost);
                 *lower_bound = costly.min(deep).min(found).max(*lower_bound);
             }
             let proven = *lower_bound;
-            if let Some(path) = self.best.take_if(|path| path.cost <= proven) {
-                return Ok(Answer::Found(path));
+            if let Some(path) = self.own.best.take_if(|path| path.cost <= proven) {
+                return Ok(Poll::Ready(Answer::Found(path)));
             }
             match cutoffs {
                 None => thresholds.abandon(),
                 Some(Cutoffs { deep, .. }) if deep != UNREACHED => return Err(Stop::Depth),
-                Some(Cutoffs { is_exhaustive: true, .. }) => return Ok(Answer::Unreachable),
-                Some(Cutoffs { costly: UNREACHED, .. }) => return Ok(Answer::Overflow),
-                Some(_) => thresholds.complete(self.meter.nodes() - before, proven),
+                Some(Cutoffs { is_exhaustive: true, .. }) => return Ok(Poll::Ready(Answer::Unreachable)),
+                Some(Cutoffs { costly: UNREACHED, .. }) => return Ok(Poll::Ready(Answer::Overflow)),
+                Some(_) => thresholds.complete(self.own.meter.nodes() - iteration.first_node, proven),
             }
         }
     }
 
-    /// One depth-first search. It gives `None` if it ends early: at `last_node`, or with a path of the proven cost.
+    /// Stacks the start, whose f-value is `total`.
+    fn next_iteration(&mut self, thresholds: &Thresholds, total: Cost) -> Result<Iteration, OutOfMemory> {
+        let own = &mut *self.own;
+        own.iteration = own.iteration.wrapping_add(1);
+        own.waiting.clear();
+        own.cap.reserve(&mut own.waiting, 1)?;
+        let (node, memo) = (own.start.clone(), self.heuristic.memo(&own.start));
+        own.waiting.push(Waiting { node, mv: None, cost: 0, memo, total, depth: 0 });
+        Ok(Iteration {
+            // A path that is kept costs more than the proven bound, so more than 0.
+            threshold: thresholds.next().min(own.best.as_ref().map_or(UNREACHED, |path| path.cost - 1)),
+            first_node: own.meter.nodes(),
+            last_node: own.meter.nodes().saturating_add(thresholds.allowance()),
+            cutoffs: Cutoffs { costly: UNREACHED, deep: UNREACHED, is_exhaustive: true },
+            has_free_edges: false,
+            looks: (0, 0),
+        })
+    }
+
+    /// Runs one depth-first search, or the rest of it.
     #[inline(always)]
-    fn iterate(&mut self, mut threshold: Cost, last_node: u64) -> Result<Option<Cutoffs>, Stop> {
-        // From here on a path costs more than the proven bound, so more than 0.
-        threshold = self.best.as_ref().map_or(threshold, |path| threshold.min(path.cost - 1));
-        let mut cutoffs = Cutoffs { costly: UNREACHED, deep: UNREACHED, is_exhaustive: true };
-        let (mut has_free_edges, mut misses, mut next_look) = (false, 0_u64, 0_u64);
-        while let Some(Waiting { node, mv, cost, memo, total, depth }) = self.waiting.pop() {
-            self.line.truncate(depth);
-            self.queued += 1;
+    fn iterate(&mut self, iteration: Iteration) -> Result<End, Stop> {
+        let Iteration { mut threshold, last_node, mut cutoffs, mut has_free_edges, .. } = iteration;
+        let (mut misses, mut next_look) = iteration.looks;
+        let (owner, own, graph, heuristic) = (&mut *self.owner, &mut *self.own, self.graph, self.heuristic);
+        while let Some(Waiting { node, mv, cost, memo, total, depth }) = own.waiting.pop() {
+            own.line.truncate(depth);
+            own.queued += 1;
             // Looking for cycles costs a pass over the line. It is needed to end the search, which cannot happen
             // once one route is known to go on, and to end an iteration, which only cycles of no cost could prevent.
             // Otherwise it only saves time, so the looks grow further apart until one finds a cycle.
-            let is_due = cutoffs.is_exhaustive | (self.queued >= next_look);
+            let is_due = cutoffs.is_exhaustive | (own.queued >= next_look);
             if is_due | has_free_edges {
-                let mut ancestors = self.line.iter().rev().take_while(|above| is_due || above.cost == cost);
+                let mut ancestors = own.line.iter().rev().take_while(|above| is_due || above.cost == cost);
                 if ancestors.any(|above| above.node == node) {
                     (misses, next_look) = (0, 0);
                     continue;
                 }
                 if is_due {
                     misses += 1;
-                    next_look = self.queued + misses / MISSES_PER_SKIP;
+                    next_look = own.queued + misses / MISSES_PER_SKIP;
                 }
             }
-            let is_cut_off = (total > threshold) | (depth > self.max_moves);
-            if self.is_transposition(&node, cost, !is_cut_off) {
+            let is_cut_off = (total > threshold) | (depth > own.max_moves);
+            if owner.is_transposition(graph, &node, cost, own.iteration, !is_cut_off) {
                 continue;
             }
             if is_cut_off {
@@ -279,26 +426,26 @@ impl<T: Store<G>, G: Graph, F: FnMut(&G::Node) -> bool, H: Heuristic<G>> Search<
                 cutoffs.is_exhaustive = false;
                 continue;
             }
-            if self.graph.is_left_to_chance(&node) {
+            if graph.is_left_to_chance(&node) {
                 return Err(Stop::Unsupported);
             }
             if (self.is_goal)(&node) {
-                self.best = Some(path(&self.line, mv, cost)?);
-                if cost <= self.owner.statistics.lower_bound {
-                    return Ok(None);
+                own.best = Some(path(&own.line, mv, cost)?);
+                if cost <= owner.statistics.lower_bound {
+                    return Ok(End::Early);
                 }
                 threshold = cost - 1;
                 continue;
             }
-            if self.meter.nodes() >= last_node {
-                return Ok(None);
+            if own.meter.nodes() >= last_node {
+                return Ok(End::Early);
             }
-            self.meter.tick()?;
+            own.meter.tick()?;
 
             // While the search may be exhaustive, costly children wait too, to be looked at above.
             let admitted = if cutoffs.is_exhaustive { UNREACHED } else { threshold };
-            let (parent, mut has_room) = (self.line.last().map_or(&node, |above| &above.node), true);
-            self.graph.each_edge_after(
+            let (parent, mut has_room) = (own.line.last().map_or(&node, |above| &above.node), true);
+            graph.each_edge_after(
                 parent,
                 &node,
                 #[inline(always)]
@@ -306,39 +453,55 @@ impl<T: Store<G>, G: Graph, F: FnMut(&G::Node) -> bool, H: Heuristic<G>> Search<
                     if child == *parent {
                         return;
                     }
-                    let memo = self.heuristic.update(&memo, &node, mv, &child);
-                    let Some(estimate) = self.heuristic.estimate(&memo) else { return };
+                    let memo = heuristic.update(&memo, &node, mv, &child);
+                    let Some(estimate) = heuristic.estimate(&memo) else { return };
                     let cost = cost.saturating_add(step);
                     let total = cost.saturating_add(estimate);
                     has_free_edges |= step == 0;
-                    if self.cap.reserve(&mut self.waiting, 1).is_err() {
+                    if own.cap.reserve(&mut own.waiting, 1).is_err() {
                         return has_room = false;
                     }
                     // Whether a child is cut off is as good as random, so it is stacked and dropped without a branch.
-                    let (kept, is_admitted) = (self.waiting.len(), total <= admitted);
-                    self.waiting.push(Waiting { node: child, mv: Some(mv), cost, memo, total, depth: depth + 1 });
-                    self.waiting.truncate(kept + usize::from(is_admitted));
+                    let (kept, is_admitted) = (own.waiting.len(), total <= admitted);
+                    own.waiting.push(Waiting { node: child, mv: Some(mv), cost, memo, total, depth: depth + 1 });
+                    own.waiting.truncate(kept + usize::from(is_admitted));
                     cutoffs.costly = cutoffs.costly.min(select_unpredictable(is_admitted, UNREACHED, total));
                 },
             );
             has_room.then_some(()).ok_or(Stop::Memory)?;
-            self.cap.reserve(&mut self.line, 1)?;
-            self.line.push(Expanded { node, mv, cost });
+            own.cap.reserve(&mut own.line, 1)?;
+            own.line.push(Expanded { node, mv, cost });
+            if (self.must_pause)() {
+                let looks = (misses, next_look);
+                return Ok(End::Paused(Iteration { threshold, cutoffs, has_free_edges, looks, ..iteration }));
+            }
         }
-        Ok(Some(cutoffs))
+        Ok(End::Completed(cutoffs))
     }
+}
 
+impl<T> IdaStar<T> {
     /// Whether the table has a cheaper route to the node, or one as cheap that this iteration has followed.
     #[inline(always)]
-    fn is_transposition(&mut self, node: &G::Node, cost: Cost, will_follow: bool) -> bool {
-        let IdaStar { table, records, table_cap, .. } = &mut *self.owner;
-        let Ok(slot) = table.slot(self.graph, node, records, table_cap) else { return false };
+    fn is_transposition<G: Graph>(
+        &mut self,
+        graph: &G,
+        node: &G::Node,
+        cost: Cost,
+        iteration: u32,
+        will_follow: bool,
+    ) -> bool
+    where
+        T: Store<G>,
+    {
+        let Self { table, records, table_cap, .. } = self;
+        let Ok(slot) = table.slot(graph, node, records, table_cap) else { return false };
         let record = &mut records[slot as usize];
-        if record.cost < cost || (record.cost, record.stamp) == (cost, self.iteration) {
+        if record.cost < cost || (record.cost, record.stamp) == (cost, iteration) {
             return true;
         }
         if will_follow {
-            (record.cost, record.stamp) = (cost, self.iteration);
+            (record.cost, record.stamp) = (cost, iteration);
         }
         false
     }

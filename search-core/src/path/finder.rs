@@ -2,15 +2,17 @@
 
 use alloc::vec::Vec;
 use core::hash::Hash;
+use core::task::Poll;
 
 use smallvec::SmallVec;
 
 use super::inflated::Inflated;
 use super::queue::Queue;
+use super::sliced::SlicedAStar;
 use super::store::{DenseStore, HashedStore, NO_PARENT, Record, Store, UNREACHED};
 use super::{Answer, Cost, DistanceError, Graph, Indexed, Path, Statistics};
 use crate::memory_cap::MemoryCap;
-use crate::{Budget, OutOfMemory, Stop};
+use crate::{Budget, Meter, OutOfMemory, Stop};
 
 /// The reusable workspace of A* and Dijkstra's algorithm. No search affects the next, so there is nothing to clear.
 ///
@@ -33,6 +35,19 @@ enum End {
     Goal(u32),
     Exhausted,
     Overflow,
+    Paused(Pause),
+}
+
+/// What a paused search needs beside the workspace.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pause {
+    /// The node that was taken from the open list and not expanded.
+    slot: u32,
+    /// Its f-value.
+    total: Cost,
+    overflowed: bool,
+    /// The workspace as it was left. If it differs, it has served another search.
+    left: (u32, Statistics),
 }
 
 impl PathFinder<DenseStore> {
@@ -58,7 +73,7 @@ impl PathFinder<DenseStore> {
         match self.run::<false, G>(graph, starts, |_| false, |_| Some(0), &Budget::unlimited()) {
             Ok(End::Overflow) => return Err(DistanceError::Overflow),
             Err(_) => return Err(OutOfMemory.into()),
-            Ok(End::Goal(_) | End::Exhausted) => {}
+            Ok(_) => {}
         }
         for (cost, record) in costs.iter_mut().zip(&self.records) {
             *cost = if record.stamp >= self.stamp { record.cost } else { UNREACHED };
@@ -229,11 +244,15 @@ impl<S> PathFinder<S> {
     {
         self.inflated.percent = percent.max(100);
         let end = self.run::<true, G>(graph, [start], is_goal, heuristic, budget);
-        // Some node of a cheapest path is open at its least cost, or was the last to be taken.
+        self.bound_by_open_list();
+        self.answer(graph, end)
+    }
+
+    /// Some node of a cheapest path is open at its least cost, or was the last that weighted A* took.
+    fn bound_by_open_list(&mut self) {
         let is_open = |slot: u32| self.records[slot as usize].stamp == self.stamp;
         let least = &mut self.statistics.lower_bound;
         *least = self.inflated.totals(is_open).fold(*least, Cost::min);
-        self.answer(graph, end)
     }
 
     /// After a search of `graph` that found no path, the node reached that has the least `distance` to the goal, and the
@@ -279,6 +298,7 @@ impl<S> PathFinder<S> {
             Ok(End::Goal(slot)) => self.path_to(graph, slot).map_or(Answer::Stopped(Stop::Memory), Answer::Found),
             Ok(End::Exhausted) => Answer::Unreachable,
             Ok(End::Overflow) => Answer::Overflow,
+            Ok(End::Paused(_)) => Answer::Stopped(Stop::Interrupted),
             Err(stop) => Answer::Stopped(stop),
         }
     }
@@ -297,60 +317,47 @@ impl<S> PathFinder<S> {
         &mut self,
         graph: &G,
         starts: impl IntoIterator<Item = G::Node>,
-        mut is_goal: impl FnMut(&G::Node) -> bool,
+        is_goal: impl FnMut(&G::Node) -> bool,
         heuristic: impl FnMut(&G::Node) -> Option<Cost>,
         budget: &Budget<'_>,
     ) -> Result<End, Stop>
     where
         S: Store<G>,
     {
-        self.reset();
-        self.inflated.clear();
-        self.store.begin(graph, &mut self.records, &mut self.cap)?;
-        if !INFLATES {
-            self.queue.reset(&mut self.cap)?;
-        }
-        let mut meter = budget.start();
         let mut search = Search::<S, G, _, INFLATES> { finder: self, graph, heuristic, overflowed: false, error: None };
-        for start in starts {
-            search.relax(&start, 0, NO_PARENT);
+        search.begin(starts)?;
+        search.expand(is_goal, &mut budget.start(), || false)
+    }
+
+    /// One slice of `sliced`, from where it paused if the workspace is as it left it.
+    pub(super) fn run_slice<const INFLATES: bool, G: Graph>(
+        &mut self,
+        sliced: &mut SlicedAStar<'_, G::Node>,
+        graph: &G,
+        is_goal: impl FnMut(&G::Node) -> bool,
+        heuristic: impl FnMut(&G::Node) -> Option<Cost>,
+        slice: &Budget<'_>,
+    ) -> Poll<Answer<G::Move>>
+    where
+        S: Store<G>,
+    {
+        let pause = sliced.pause.take().filter(|pause| pause.left == (self.stamp, self.statistics));
+        self.inflated.percent = sliced.percent;
+        let mut slice = slice.start_slice();
+        let mut search = Search::<S, G, _, INFLATES> { finder: self, graph, heuristic, overflowed: false, error: None };
+        let ready = match pause {
+            Some(pause) => search.reopen(pause),
+            None => search.begin([sliced.start.clone()]),
+        };
+        let end = ready
+            .map_err(Stop::from)
+            .and_then(|()| search.expand(is_goal, &mut sliced.meter, || slice.tick().is_err()));
+        if let Ok(End::Paused(pause)) = end {
+            sliced.pause = Some(pause);
+            return Poll::Pending;
         }
-        loop {
-            if let Some(error) = search.error {
-                return Err(error.into());
-            }
-            let finder = &mut *search.finder;
-            let Some((slot, total)) = (if INFLATES {
-                finder.inflated.pop()
-            } else {
-                finder.queue.pop().map(|slot| (slot, finder.queue.floor()))
-            }) else {
-                return Ok(if search.dropped_a_node() { End::Overflow } else { End::Exhausted });
-            };
-            let record = &mut finder.records[slot as usize];
-            if record.stamp != finder.stamp {
-                // A cheaper entry for the same node came out earlier.
-                continue;
-            }
-            record.stamp += 1;
-            let (cost, parent) = (record.cost, if record.parent == NO_PARENT { slot } else { record.parent });
-            let node = finder.store.node(graph, slot);
-            finder.statistics.lower_bound = total;
-            if graph.is_left_to_chance(&node) {
-                return Err(Stop::Unsupported);
-            }
-            if is_goal(&node) {
-                return Ok(End::Goal(slot));
-            }
-            meter.tick()?;
-            finder.statistics.nodes += 1;
-            graph.each_edge_after(
-                &finder.store.node(graph, parent),
-                &node,
-                #[inline(always)]
-                |_, next, step| search.relax(&next, cost.saturating_add(step), slot),
-            );
-        }
+        self.bound_by_open_list();
+        Poll::Ready(self.answer(graph, end))
     }
 
     /// Follows the parents back from `goal`. Records hold no moves, so each is looked up again.
@@ -400,6 +407,84 @@ struct Search<'a, S, G, H, const INFLATES: bool> {
 }
 
 impl<G: Graph, S: Store<G>, H: FnMut(&G::Node) -> Option<Cost>, const INFLATES: bool> Search<'_, S, G, H, INFLATES> {
+    /// Empties the workspace, and opens the starts.
+    #[inline(always)]
+    fn begin(&mut self, starts: impl IntoIterator<Item = G::Node>) -> Result<(), OutOfMemory> {
+        let finder = &mut *self.finder;
+        finder.reset();
+        finder.inflated.clear();
+        finder.store.begin(self.graph, &mut finder.records, &mut finder.cap)?;
+        if !INFLATES {
+            finder.queue.reset(&mut finder.cap)?;
+        }
+        starts.into_iter().for_each(|start| self.relax(&start, 0, NO_PARENT));
+        Ok(())
+    }
+
+    /// Puts back the node at which the search paused. It is the next to come out of either open list.
+    fn reopen(&mut self, Pause { slot, total, overflowed, .. }: Pause) -> Result<(), OutOfMemory> {
+        let PathFinder { records, queue, inflated, cap, .. } = &mut *self.finder;
+        let record = &mut records[slot as usize];
+        record.stamp -= 1;
+        self.overflowed = overflowed;
+        if INFLATES { inflated.push(record.cost, total - record.cost, slot, cap) } else { queue.push(total, slot, cap) }
+    }
+
+    /// The main loop.
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        mut is_goal: impl FnMut(&G::Node) -> bool,
+        meter: &mut Meter<'_>,
+        mut must_pause: impl FnMut() -> bool,
+    ) -> Result<End, Stop> {
+        let graph = self.graph;
+        loop {
+            if let Some(error) = self.error {
+                return Err(error.into());
+            }
+            let finder = &mut *self.finder;
+            let Some((slot, total)) = (if INFLATES {
+                finder.inflated.pop()
+            } else {
+                finder.queue.pop().map(|slot| (slot, finder.queue.floor()))
+            }) else {
+                return Ok(if self.dropped_a_node() { End::Overflow } else { End::Exhausted });
+            };
+            let record = &mut finder.records[slot as usize];
+            if record.stamp != finder.stamp {
+                // A cheaper entry for the same node came out earlier.
+                continue;
+            }
+            record.stamp += 1;
+            let (cost, parent) = (record.cost, if record.parent == NO_PARENT { slot } else { record.parent });
+            let node = finder.store.node(graph, slot);
+            finder.statistics.lower_bound = total;
+            if graph.is_left_to_chance(&node) {
+                return Err(Stop::Unsupported);
+            }
+            if is_goal(&node) {
+                return Ok(End::Goal(slot));
+            }
+            if must_pause() {
+                if INFLATES {
+                    // Its bound takes a pass over the open list, which a slice has no time for.
+                    finder.statistics.lower_bound = 0;
+                }
+                let (overflowed, left) = (self.overflowed, (finder.stamp, finder.statistics));
+                return Ok(End::Paused(Pause { slot, total, overflowed, left }));
+            }
+            meter.tick()?;
+            finder.statistics.nodes += 1;
+            graph.each_edge_after(
+                &finder.store.node(graph, parent),
+                &node,
+                #[inline(always)]
+                |_, next, step| self.relax(&next, cost.saturating_add(step), slot),
+            );
+        }
+    }
+
     /// Relaxes an edge into `node`, and queues the node if no path so cheap was known.
     #[inline(always)]
     fn relax(&mut self, node: &G::Node, cost: Cost, parent: u32) {

@@ -5,6 +5,7 @@
 //! | find a cheapest path through a [`Graph`] | [`PathFinder::a_star`], [`PathFinder::dijkstra`] |
 //! | find one in memory that grows only with its length | [`IdaStar::search`], [`IdaStar::iddfs`] |
 //! | find a good path sooner, or get as near as possible | [`PathFinder::weighted_a_star`], [`PathFinder::nearest`] |
+//! | search a little in each pass of a main loop | [`PathFinder::resume`], [`IdaStar::resume`] |
 //! | solve a one-player game in the fewest moves | any of those, on its [`Puzzle`] |
 //! | build a heuristic for fixed goals, or for any goal | [`Distances`], [`PatternDatabase`], [`Landmarks`] (ALT) |
 //! | search a prepared graph between points that are not in it | [`Overlay`] |
@@ -52,12 +53,13 @@ mod plan;
 mod planner;
 mod puzzle;
 mod queue;
+mod sliced;
 mod store;
 mod threshold;
 mod timed;
 
 pub use answer::{Answer, DistanceError, Path, Statistics};
-pub use deepening::IdaStar;
+pub use deepening::{IdaStar, SlicedIdaStar};
 pub use distances::Distances;
 pub use finder::PathFinder;
 pub use graph::{Cost, Graph, Indexed, Reversible};
@@ -69,5 +71,6 @@ pub use pattern::{PatternDatabase, PatternError};
 pub use plan::{Plan, Route};
 pub use planner::Planner;
 pub use puzzle::{IndexedRules, MoveCost, Puzzle};
+pub use sliced::SlicedAStar;
 pub use store::{DenseStore, HashedStore, NoTable, Store};
 pub use timed::{Schedule, Step, Time, Timed, Visit};
