@@ -13,6 +13,8 @@ pub trait Clock: Sync {
 }
 
 /// The operating system's monotonic clock.
+///
+/// It panics on `wasm32-unknown-unknown`. In a browser, implement [`Clock`] on `performance.now()`.
 #[cfg(feature = "std")]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SystemClock;

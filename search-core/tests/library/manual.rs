@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const PAGES: [&str; 3] = ["README.md", "docs/plugins.md", "docs/searches.md"];
-const EXAMPLES: [&str; 2] = ["search-core/examples", "plugins/arena/examples"];
+const PAGES: [&str; 4] = ["README.md", "docs/plugins.md", "docs/searches.md", "docs/web.md"];
+const EXAMPLES: [&str; 3] = ["search-core/examples", "plugins/arena/examples", "verify/web/tests"];
 
 /// Whole lines without their indentation, so that a block may show the inside of a function.
 fn unindented(code: &str) -> String {
