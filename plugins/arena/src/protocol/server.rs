@@ -137,9 +137,11 @@ impl ProtocolChoice {
     pub fn is_general(self) -> bool {
         let mut input = io::stdin().lock();
         let greeting = format!("{} ", GREETING.0);
+        let greets =
+            |bytes: &[u8]| String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').starts_with(&greeting);
         match self.protocol {
             Some(protocol) => protocol == Protocol::Arena,
-            None => !input.is_terminal() && input.fill_buf().is_ok_and(|bytes| bytes.starts_with(greeting.as_bytes())),
+            None => !input.is_terminal() && input.fill_buf().is_ok_and(greets),
         }
     }
 }

@@ -184,6 +184,7 @@ fn an_option_chooses_between_a_games_own_protocol_and_this_one() {
 
     let answer = |options: &str, input: &[u8]| arena_with_input(&format!("engine hex -s 1 {options}"), input);
     assert_eq!(answer("--protocol arena", b"go nodes 1\n").success(), "= a1\n");
+    assert_eq!(answer("", "\u{feff}arena 1\n".as_bytes()).success(), "=\n");
     assert_eq!(answer("", b"genmove b\n").success(), "= a1\n\n");
     assert!(answer("--protocol own", b"arena 1\n").success().starts_with("? unknown command"));
     answer("random", b"genmove b\n").refusal("--protocol arena");
