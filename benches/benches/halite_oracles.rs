@@ -1,5 +1,7 @@
 //! How often the Halite oracles are right on recorded games, beside naive guesses. Nothing is timed.
 
+use benches::Estimate;
+use search_core_halite::fit::score_danger;
 use search_core_halite::kaggle::Replay;
 use search_core_halite::oracle::{Forecaster, likely_moves, payback};
 use search_core_halite::{Event, Order, Ship};
@@ -62,22 +64,33 @@ fn score_payback(replay: &Replay, score: &mut Score<3>, earnings: &mut Vec<(f64,
 
 fn main() {
     let (mut moves, mut repayment, mut earnings) = ([Score::NEW; AHEAD], Score::NEW, Vec::new());
-    for replay in benches::halite::replays() {
-        score_moves(&replay, &mut moves);
-        score_payback(&replay, &mut repayment, &mut earnings);
+    let (replays, mut leads) = (benches::halite::replays(), Vec::new());
+    for replay in &replays {
+        score_moves(replay, &mut moves);
+        let before = repayment;
+        score_payback(replay, &mut repayment, &mut earnings);
+        let [oracle, _, first_half] = [0, 1, 2].map(|guess| f64::from(repayment.right[guess] - before.right[guess]));
+        leads.push((100.0 * (oracle - first_half), f64::from(repayment.cases - before.cases)));
     }
     println!("move\tcases\thaving watched\tfrom one state\trepeats its last\tstays");
     for (ahead, score) in moves.iter().enumerate() {
         println!("{}\t{}", ahead + 1, score.row());
     }
     println!("\nships\trepayment oracle\talways repays\tif built in the first half\n{}", repayment.row());
+    println!("The oracle leads the last by {:.1} points.", Estimate::of_ratio(leads.into_iter()));
 
     let mean = |value: &dyn Fn(f64, f64) -> f64| {
         earnings.iter().map(|&(banked, forecast)| value(banked, forecast)).sum::<f64>() / earnings.len() as f64
     };
-    let (usual, forecast) = (mean(&|banked, _| banked), mean(&|_, forecast| forecast));
-    println!("\nA ship banked {usual:.0} on average, and was forecast {forecast:.0}.");
+    let mut banked: Vec<f64> = earnings.iter().map(|&(banked, _)| banked).collect();
+    banked.sort_by(f64::total_cmp);
+    let median = banked.get(banked.len() / 2).copied().unwrap_or(0.0);
     let (error, naive) =
-        (mean(&|banked, forecast| (banked - forecast).abs()), mean(&|banked, _| (banked - usual).abs()));
-    println!("The forecast was off by {error:.0} on average, and that average itself by {naive:.0}.");
+        (mean(&|banked, forecast| (banked - forecast).abs()), mean(&|banked, _| (banked - median).abs()));
+    println!("Its earnings were off by {error:.0} on average, and these ships' median of {median:.0} by {naive:.0}.");
+
+    let danger = score_danger(&replays);
+    println!("\nloaded moves\tcaught\tforecast\tlog loss\tthat of a constant chance");
+    let [caught, forecast] = [danger.caught, danger.forecast].map(|share| 100.0 * share);
+    println!("{}\t{caught:.1}%\t{forecast:.1}%\t{:.4}\t{:.4}", danger.cases, danger.loss, danger.constant_loss);
 }

@@ -25,12 +25,17 @@ pub fn setting<T: FromStr<Err: Display>>(name: &str) -> Option<T> {
 /// # Panics
 /// If the file cannot be read or parsed.
 pub fn workload<T, E: Display>(path: &Path, parse: impl FnOnce(&str) -> Result<T, E>) -> T {
-    match read_text(path).map(|text| parse(&text)) {
-        Ok(Ok(workload)) => workload,
-        Ok(Err(error)) => panic!("{}: {error}", path.display()),
-        Err(error) if path.is_relative() => panic!("{}: {error}; cargo runs benchmarks in benches/", path.display()),
-        Err(error) => panic!("{}: {error}", path.display()),
-    }
+    let hint = if path.is_relative() && !path.exists() { "; cargo runs benchmarks in benches/" } else { "" };
+    try_workload(path, parse).unwrap_or_else(|error| panic!("{error}{hint}"))
+}
+
+/// [`workload`], for a program that reports its own errors.
+///
+/// # Errors
+/// If the file cannot be read or parsed. The message names it.
+pub fn try_workload<T, E: Display>(path: &Path, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T, String> {
+    let text = read_text(path).map_err(|error| format!("{}: {error}", path.display()))?;
+    parse(&text).map_err(|error| format!("{}: {error}", path.display()))
 }
 
 fn read_text(path: &Path) -> std::io::Result<String> {
@@ -40,6 +45,32 @@ fn read_text(path: &Path) -> std::io::Result<String> {
         return std::io::read_to_string(flate2::read::MultiGzDecoder::new(&bytes[..]));
     }
     Ok(String::from_utf8_lossy(&bytes).into())
+}
+
+/// A measured value and its standard error. Both are displayed with the precision given.
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    value: f64,
+    error: f64,
+}
+
+impl Estimate {
+    /// The mean over all cases, from the sum and the number of cases of each independent group, such as a game.
+    pub fn of_ratio(groups: impl Iterator<Item = (f64, f64)> + Clone) -> Self {
+        let (count, cases) = (groups.clone().count() as f64, groups.clone().map(|(_, cases)| cases).sum::<f64>());
+        let value = groups.clone().map(|(sum, _)| sum).sum::<f64>() / cases;
+        let squares: f64 = groups.map(|(sum, cases)| (sum - value * cases).powi(2)).sum();
+        Self { value, error: (squares * count / (count - 1.0)).sqrt() / cases }
+    }
+}
+
+impl Display for Estimate {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let decimals = f.precision().unwrap_or(2);
+        write!(f, "{:.decimals$}", self.value)?;
+        // One group gives no error.
+        if self.error.is_finite() { write!(f, " ± {:.decimals$}", self.error) } else { Ok(()) }
+    }
 }
 
 /// The time that `work` takes, and its result.

@@ -52,7 +52,7 @@ enum Claim {
     /// Freckers: the move generator equals the plain model, and the one-frog heuristic is exact
     #[command(after_help = "Example: verify freckers --depth 4 --seed 2")]
     Freckers(freckers::Options),
-    /// Halite: the metric, the planner and the rules are right on every small case
+    /// Halite: the metric, the planner, the rules and herding are right on every small case
     #[command(after_help = "Example: verify halite --horizon 4 --maps 10")]
     Halite(halite::Options),
     /// Hex: the winning first moves on boards up to 6x6, certified

@@ -8,6 +8,7 @@
 //! | make a position | [`Halite::map`], [`Halite::setup`] |
 //! | plan routes | [`objective`] |
 //! | predict rivals' moves, a ship's profit and the best harvest | [`oracle`] |
+//! | keep a loaded rival off a line | [`herding`] |
 //! | play well, or simply | [`bot`]; [`Miner`] and [`Greedy`] |
 //! | use one of those as a [`ChooseMove`](search_core::ChooseMove) | [`AgentPlayer`] |
 //!
@@ -31,7 +32,7 @@
 //! # Features
 //!
 //! `kaggle` reads and writes Kaggle's JSON, and makes [`Config`] serialisable with `serde`. `reference` adds the plain
-//! model that the fast code is tested against.
+//! model that the fast code is tested against. `fit` adds the fitting of the bot's and the oracles' models to replays.
 
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -39,6 +40,9 @@
 extern crate alloc;
 
 pub mod bot;
+#[cfg(feature = "fit")]
+pub mod fit;
+pub mod herding;
 #[cfg(feature = "kaggle")]
 pub mod kaggle;
 pub mod objective;
@@ -49,6 +53,7 @@ pub mod reference;
 mod baseline;
 mod config;
 mod control;
+mod fitted;
 mod growth;
 mod map;
 mod memory;

@@ -71,6 +71,15 @@ fn halite_covers_every_pair_of_cells() {
 }
 
 #[test]
+fn herding_is_proved_on_standard_error_unless_it_is_asked_for() {
+    let (status, output, errors) = verify(&["halite", "--max-size", "3", "--horizon", "1", "--maps", "1"]);
+    assert!(status == 0 && !output.contains("guard") && errors.contains("on sizes 2 to 3"), "{errors}");
+    // Each cell starts two lines of each length: 1 and 2, 1 and 3, and 1, 2 and 4.
+    let found = statements(&["halite", "--herding", "4"]);
+    assert!(found.len() == 2 && states(&found, "all 148 lines on sizes 2 to 4"), "{found:?}");
+}
+
+#[test]
 fn sliding_has_the_known_counts_of_the_five_puzzle() {
     let found = statements(&["sliding", "--size", "3x2"]);
     assert!(states(&found, "all 360 positions") && states(&found, "the hardest takes 21"), "{found:?}");

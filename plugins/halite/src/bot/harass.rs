@@ -3,10 +3,12 @@
 use alloc::vec::Vec;
 
 use super::Skills;
-use super::danger::{odds_of_capture, openness};
+use super::capture::{SIGHT, WayHome};
 use super::farm::Farm;
 use super::history::History;
 use super::snapshot::{Snapshot, TrackedShip};
+use super::tasks::Task;
+use crate::fitted::CAPTURE;
 use crate::{Point, Vector};
 
 /// How far a hunter at each distance blocks the sides that it lies on, once both have moved.
@@ -40,11 +42,10 @@ pub(super) fn find_prey(snapshot: &Snapshot, farm: &Farm, history: &History) -> 
         if rival.is_empty() || home[rival.at] <= 1 || history.is_spared(rival.id) {
             continue;
         }
-        let mut open = [1.0; 4];
-        for hunter in snapshot.own.iter().filter(|ship| ship.is_empty() && torus.distance(ship.at, rival.at) <= 5) {
-            open.iter_mut().zip(openness(torus.vector(rival.at, hunter.at))).for_each(|(side, left)| *side *= left);
-        }
-        let odds = odds_of_capture(torus, rival.at, open, home);
+        let hunters = snapshot.own.iter().filter(|ship| ship.is_empty() && torus.distance(ship.at, rival.at) <= SIGHT);
+        let open = CAPTURE.openness_among(hunters.map(|hunter| torus.vector(rival.at, hunter.at)));
+        // Our hunters will close in, so the prey is allowed no head start.
+        let odds = CAPTURE.odds(open, WayHome::new(torus, rival.at, home), -1);
         let trespass = 1.0 + snapshot.settings.trespass * farm.shelter[rival.at].clamp(0.0, 1.0);
         found.push(Prey { rival: place, prize: prize(snapshot, rival) * trespass, chance: odds / (1.0 + odds) });
     }
@@ -61,8 +62,9 @@ struct Trap {
 
 /// Adds to each empty ship's `gains` what each of its moves does for the traps near it.
 ///
-/// A trap needs several ships, so each in turn takes its best response to the others' moves so far.
-pub(super) fn tighten_traps(snapshot: &Snapshot, prey: &[Prey], gains: &mut [[f32; 5]]) {
+/// A trap needs several ships, so each in turn takes its best response to the others' moves so far. A ship that
+/// guards an edge counts in a trap, but is not drawn into one.
+pub(super) fn tighten_traps(snapshot: &Snapshot, prey: &[Prey], tasks: &[Task], gains: &mut [[f32; 5]]) {
     let traps = traps(snapshot, prey);
     let favourite =
         |gains: &[f32; 5]| (0..5).fold(0, |best, choice| if gains[choice] > gains[best] { choice } else { best });
@@ -70,7 +72,9 @@ pub(super) fn tighten_traps(snapshot: &Snapshot, prey: &[Prey], gains: &mut [[f3
         snapshot.own.iter().zip(&*gains).map(|(ship, gains)| ship.reach[favourite(gains)]).collect();
     let alone = gains.to_vec();
     for _ in 0..2 {
-        for (place, ship) in snapshot.own.iter().enumerate() {
+        for (place, ship) in
+            snapshot.own.iter().enumerate().filter(|&(place, ship)| tasks[place].edge_under(ship).is_none())
+        {
             gains[place] = alone[place];
             for trap in traps.iter().filter(|trap| trap.hunters.contains(&place)) {
                 let others = trap.hunters.iter().filter(|&&other| other != place);

@@ -12,7 +12,7 @@ use crate::{Control, Point, State, Torus, UnitId};
 const CONTROL_SMOOTHING: f32 = 0.04;
 
 /// The rounds without progress after which a target counts as blocked.
-const PATIENCE: u32 = 5;
+const PATIENCE: u32 = 3;
 
 /// The rounds for which a target or prey that was given up is left alone.
 const COOLDOWN: u32 = 12;

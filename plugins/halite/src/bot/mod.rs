@@ -4,7 +4,9 @@
 //! the ships to next cells. Both assignments use the Hungarian algorithm. Every choice is weighed in halite.
 
 mod assignment;
+pub(crate) mod capture;
 mod danger;
+mod edges;
 mod farm;
 mod harass;
 mod history;
@@ -25,7 +27,8 @@ use self::harass::Prey;
 use self::history::History;
 use self::routes::Router;
 pub use self::settings::{Number, Settings, Skills};
-use self::snapshot::{CellMap, Snapshot};
+pub(crate) use self::snapshot::CellMap;
+use self::snapshot::Snapshot;
 use crate::oracle::Forecaster;
 use crate::{Action, Agent, Halite, Point, State, Status, UnitId};
 
@@ -45,6 +48,8 @@ pub enum Behaviour {
     Guard,
     /// Going to become a shipyard.
     Settle,
+    /// Keeping a loaded rival off an edge of the farm, by [shadowing](crate::herding::shadow) it along that edge.
+    Herd,
 }
 
 /// What the bot means a ship to do.

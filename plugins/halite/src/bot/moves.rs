@@ -24,7 +24,7 @@ pub(super) fn choose(analysis: &Analysis, tasks: &[Task], routes: &[Vec<Point>],
         move_gains(analysis, &snapshot.own[place], &tasks[place], routes[place].first(), &collisions[place])
     };
     let mut gains: Vec<[f32; 5]> = (0..ships).map(gains_of).collect();
-    tighten_traps(snapshot, &analysis.prey, &mut gains);
+    tighten_traps(snapshot, &analysis.prey, tasks, &mut gains);
 
     let mut bank = snapshot.bank();
     let conversions: Vec<f32> =
@@ -82,6 +82,7 @@ fn move_gains(
     let risks = ship
         .reach
         .map(|cell| danger.risk(cell, ship.cargo + if cell == ship.at { snapshot.yield_at(cell) } else { 0.0 }));
+    let may_attack = settings.has(Skills::HARASS) && task.edge_under(ship).is_none();
     let neighbours: Vec<&TrackedShip> = snapshot.rivals_within(ship.at, 2).collect();
 
     core::array::from_fn(|choice| {
@@ -108,7 +109,7 @@ fn move_gains(
             }
             _ => {}
         }
-        for rival in neighbours.iter().filter(|rival| rival.cargo > ship.cargo && settings.has(Skills::HARASS)) {
+        for rival in neighbours.iter().filter(|rival| rival.cargo > ship.cargo && may_attack) {
             gain +=
                 rival.chance_of(cell).unwrap_or(0.0) * prize(snapshot, rival) * if ship.is_empty() { 1.0 } else { 0.3 };
         }

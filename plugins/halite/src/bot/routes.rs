@@ -55,7 +55,7 @@ impl Router {
             let deadline = (distance + DETOUR).min(snapshot.rounds_left.max(distance));
             let costs = RouteCosts { analysis, ship, task, collisions, claimed: &claimed, distance, deadline };
             match task.goal {
-                _ if distance == 0 => vec![ship.at],
+                _ if distance == 0 || task.edge_under(ship).is_some() => vec![task.target],
                 _ if !snapshot.settings.has(Skills::ROUTE) => Vec::new(),
                 Goal::Mine if distance <= PLANNED_DISTANCE => self.plan(&harvest, costs).unwrap_or_default(),
                 _ => self.find(&costs).unwrap_or_default(),
@@ -113,7 +113,11 @@ impl RouteCosts<'_> {
         let collision = if leg.time == 0 { self.collisions[crate::Order::from(leg.mv).number()] } else { 0.0 };
         let share = RISK_SHARES[(leg.time as usize).min(RISK_SHARES.len() - 1)];
         let risk = collision + share * snapshot.settings.move_caution * danger.risk(leg.to, self.ship.cargo);
-        risk * (snapshot.ship_value + self.ship.cargo) + self.analysis.trampling(leg.to)
+        // A ship with two ways to its target loses no time when one of them is barred.
+        let left = self.moves_left(leg.to);
+        let ways = snapshot.torus.reach(leg.to)[..4].iter().filter(|&&next| self.moves_left(next) < left).count();
+        let delay = if ways == 1 { snapshot.settings.one_way * self.task.urgency.max(1.0) } else { 0.0 };
+        delay + risk * (snapshot.ship_value + self.ship.cargo) + self.analysis.trampling(leg.to)
     }
 }
 

@@ -30,6 +30,8 @@ bitflags! {
         const GIVE_UP = 1 << 8;
         /// Ships go home before the end when that pays. Otherwise only full holds do.
         const RETURN = 1 << 9;
+        /// Empty ships shadow loaded rivals along the edges of the farm that are most at risk.
+        const HERD = 1 << 10;
     }
 }
 
@@ -136,6 +138,8 @@ settings! {
     tie_caution = 1.0,
     /// The cost of loading an empty ship that has other work.
     loading = 20.0,
+    /// The rounds that a route is charged for each cell from which only one move leads on.
+    one_way = 0.15,
 
     /// The farm's cells for each ship.
     farm_size = 1.8,
@@ -158,11 +162,15 @@ settings! {
     /// The rounds over which the last harvest sets in.
     harvest_span = 22.0,
     /// The weight of the growth lost by sailing over the farm.
-    trampling = 0.5,
+    trampling = 1.0,
     /// The worth of a round at the best post of the line.
     patrol_worth = 9.5,
     /// How much a post loses for each move to it.
     post_distance = 0.21,
+    /// The worth of a round of guarding the edge of a rich farm against a rival beside it.
+    herd_worth = 12.0,
+    /// The distance from an edge within which a loaded rival is shadowed.
+    herd_range = 5.0,
 
     /// The worth of closing in on prey.
     harass_worth = 0.39,
@@ -191,8 +199,8 @@ settings! {
     site_halite = 173.0,
     /// The distance within which an attacker calls for a guard.
     guard_range = 4.0,
-    /// How much more a ship is worth than the halite that it adds.
-    presence = 1.1,
+    /// What a ship is worth, as a multiple of the halite that it adds.
+    presence = 0.85,
 }
 
 impl Settings {

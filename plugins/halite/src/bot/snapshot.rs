@@ -14,7 +14,7 @@ use crate::{Halite, Point, State, Status, Torus, UnitId};
 
 /// A value for each cell.
 #[derive(Clone, Debug, Default)]
-pub(super) struct CellMap<T> {
+pub(crate) struct CellMap<T> {
     torus: Torus,
     values: Vec<T>,
 }
@@ -36,7 +36,7 @@ impl<T: Clone> CellMap<T> {
 }
 
 impl CellMap<u8> {
-    pub(super) fn distances(torus: Torus, sources: impl IntoIterator<Item = Point>) -> Self {
+    pub(crate) fn distances(torus: Torus, sources: impl IntoIterator<Item = Point>) -> Self {
         Self { torus, values: torus.distances(sources) }
     }
 }

@@ -1,12 +1,14 @@
-//! The strategy layer: one assignment of ships to mines, prey, posts, shipyards and home.
+//! The strategy layer: one assignment of ships to mines, prey, posts, edges, shipyards and home.
 
 use alloc::vec::Vec;
 
 use super::assignment::{FORBIDDEN, GainMatrix};
+use super::edges::{EdgeThreat, threatened_edges};
 use super::snapshot::TrackedShip;
 use super::yards::{YardThreat, threats};
 use super::{Analysis, Behaviour, Skills};
 use crate::Point;
+use crate::herding::Line;
 
 /// The rate of a task that must be done, far above what mining gives.
 const MANDATORY_RATE: f32 = 1000.0;
@@ -16,6 +18,9 @@ const LAST_MARGIN: u32 = 2;
 
 /// From this many rounds before the end, idle ships ram the shipyards of the nearest rivals in rank.
 const RAID_ROUNDS: u32 = 18;
+
+/// The urgency of a guard that holds its edge: enough that it keeps its place even where it must mine.
+const HOLDING_URGENCY: f32 = 40.0;
 
 /// How long to mine a cell, by the rounds spent travelling, for the most halite per round.
 const STAYS: [usize; 12] = [1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6];
@@ -30,6 +35,8 @@ pub(super) enum Goal {
     /// A rival's shipyard.
     Raid,
     Post,
+    /// An edge of the farm to guard.
+    Edge(Line),
     Guard,
     Site,
 }
@@ -41,6 +48,7 @@ impl Goal {
             Self::Home => Behaviour::Return,
             Self::Prey(_) | Self::Raid => Behaviour::Harass,
             Self::Post => Behaviour::Patrol,
+            Self::Edge(_) => Behaviour::Herd,
             Self::Guard => Behaviour::Guard,
             Self::Site => Behaviour::Settle,
         }
@@ -55,6 +63,16 @@ pub(super) struct Task {
     pub urgency: f32,
 }
 
+impl Task {
+    /// The edge that `ship` is to guard, once it is there.
+    pub(super) fn edge_under(&self, ship: &TrackedShip) -> Option<Line> {
+        match self.goal {
+            Goal::Edge(line) if line.contains(ship.at) => Some(line),
+            _ => None,
+        }
+    }
+}
+
 /// Work for one ship.
 enum Job {
     /// The halite that may be taken in 1, 2... rounds, while the cell is ripe.
@@ -66,6 +84,7 @@ enum Job {
     Flank(usize),
     Raid(f32),
     Post(f32),
+    Edge(EdgeThreat),
     Guard(YardThreat),
     Site,
 }
@@ -91,6 +110,11 @@ pub(super) fn assign(analysis: &Analysis) -> Vec<Task> {
             Job::Flank(prey) => (Goal::Prey(analysis.prey[*prey].rival), rate),
             Job::Raid(_) => (Goal::Raid, rate),
             Job::Post(_) => (Goal::Post, rate),
+            Job::Edge(threat) => {
+                let (target, holds) = threat.target(analysis.snapshot, &own[place]);
+                let urgency = if holds { rate.max(HOLDING_URGENCY) } else { rate };
+                return Task { goal: Goal::Edge(threat.line), target, urgency };
+            }
             Job::Guard(threat) if analysis.snapshot.torus.distance(own[place].at, *target) >= threat.distance => {
                 (Goal::Guard, 60.0)
             }
@@ -125,6 +149,7 @@ fn jobs(analysis: &Analysis) -> Vec<(Point, Job)> {
     if snapshot.settings.has(Skills::PATROL) {
         jobs.extend(farm.posts(snapshot).into_iter().map(|(post, worth)| (post, Job::Post(worth))));
     }
+    jobs.extend(threatened_edges(snapshot, farm).into_iter().map(|threat| (threat.entry(), Job::Edge(threat))));
     if snapshot.settings.has(Skills::HARASS) && snapshot.rounds_left <= RAID_ROUNDS {
         for yard in snapshot.state.yards().filter(|yard| yard.owner != snapshot.me) {
             jobs.extend([(); 2].map(|()| (yard.at, Job::Raid(snapshot.rivalry[yard.owner.index()]))));
@@ -170,6 +195,7 @@ fn rate(analysis: &Analysis, ship: &TrackedShip, target: Point, job: &Job) -> f3
         Job::Post(worth) if ship.is_empty() => {
             settings.patrol_worth * worth / (1.0 + settings.post_distance * distance as f32)
         }
+        Job::Edge(ref threat) if ship.is_empty() => threat.rate(snapshot, ship),
         _ => FORBIDDEN,
     }
 }

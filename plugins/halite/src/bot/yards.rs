@@ -7,7 +7,7 @@ use super::farm::{Farm, shelter_at};
 use super::history::History;
 use super::snapshot::{Snapshot, TrackedShip};
 use crate::Point;
-use crate::oracle::payback;
+use crate::oracle::payback::gain;
 
 /// The least distance from a new shipyard to a rival's. Nearer ones get rammed.
 const KEEP_AWAY: u8 = 6;
@@ -79,8 +79,8 @@ pub(super) fn spawn_profit(snapshot: &Snapshot) -> f32 {
     if !snapshot.settings.has(Skills::PAYBACK) {
         return if snapshot.rounds_left > 50 { 1.0 } else { -500.0 };
     }
-    let payback = payback(snapshot.game, snapshot.state, snapshot.me);
-    payback.gain as f32 * snapshot.settings.presence - payback.cost as f32
+    let Snapshot { game, state, me, settings, .. } = *snapshot;
+    gain(game, state, me) as f32 * settings.presence - game.config().spawn_cost as f32
 }
 
 /// Where the next shipyard should be, if one is wanted.

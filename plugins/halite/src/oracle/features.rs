@@ -9,13 +9,13 @@ use crate::order::STAY;
 use crate::{Halite, Point, Ship, State};
 
 /// How many numbers describe a choice: the length of the list in [`FeatureContext::features`].
-pub(super) const FEATURES: usize = 28;
+pub(crate) const FEATURES: usize = 28;
 
 /// How far away another ship still sways a choice.
 const NEARBY_RADIUS: u32 = 4;
 
 /// A ship's last two choices, the latest first, as indices in [`Torus::reach`](crate::Torus::reach).
-pub(super) type Past = [Option<usize>; 2];
+pub(crate) type Past = [Option<usize>; 2];
 
 /// What nearby ships mean for one choice.
 #[derive(Clone, Copy, Default)]
@@ -33,7 +33,7 @@ struct NearbyShips {
 }
 
 /// The data that the features of all ships share.
-pub(super) struct FeatureContext<'a> {
+pub(crate) struct FeatureContext<'a> {
     state: &'a State,
     ships: Vec<Ship>,
     yards: Vec<Option<Player>>,
@@ -43,7 +43,7 @@ pub(super) struct FeatureContext<'a> {
 }
 
 impl<'a> FeatureContext<'a> {
-    pub(super) fn new(game: &Halite, state: &'a State) -> Self {
+    pub(crate) fn new(game: &Halite, state: &'a State) -> Self {
         let torus = state.torus();
         let mut yards = vec![None; torus.area()];
         state.yards().for_each(|yard| yards[torus.index(yard.at)] = Some(yard.owner));
@@ -58,7 +58,7 @@ impl<'a> FeatureContext<'a> {
         }
     }
 
-    pub(super) fn features(&self, ship: &Ship, past: Past) -> [[f32; FEATURES]; 5] {
+    pub(crate) fn features(&self, ship: &Ship, past: Past) -> [[f32; FEATURES]; 5] {
         let torus = self.state.torus();
         let cells = torus.reach(ship.at);
         let nearby = self.nearby(ship, cells);

@@ -4,28 +4,15 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::features::{FEATURES, FeatureContext, Past};
+use crate::fitted::PRIOR;
 use crate::order::STAY;
 use crate::state::SEATS;
 use crate::{Action, Halite, Order, Ship, State, UnitId};
 
-/// The weight of each feature for an empty ship and for a loaded one, before anything is seen of a player. They are the
-/// mean of what [`Forecaster::observe`] learnt in games among the 1st, 4th and 9th placed bots of the competition.
-#[rustfmt::skip]
-const PRIOR: Weights = [
-    [
-        -1.67, 3.13, 3.35, 1.28, 0.73, -0.46, 0.06, 5.10, -1.51, 0.45, 0.81, -0.01, 0.00, -0.07,
-        0.00, 0.32, 0.09, 0.30, 0.00, -3.98, 0.75, 0.59, -0.87, -0.04, 0.33, 0.51, 0.15, -0.27,
-    ],
-    [
-        0.46, 2.05, 1.11, -0.52, 0.40, 0.00, 0.85, -0.27, -0.99, 0.73, 0.15, 0.56, 1.63, 0.60,
-        -0.26, 0.45, -0.33, 0.23, -4.96, 0.15, -0.04, 0.59, 0.10, -0.64, 0.59, 0.03, -0.59, -0.20,
-    ],
-];
-
 /// How far one observed choice moves the weights.
 const LEARNING_RATE: f32 = 0.02;
 
-type Weights = [[f32; FEATURES]; 2];
+pub(crate) type Weights = [[f32; FEATURES]; 2];
 
 /// How likely a ship is to stay, and to move each way.
 #[derive(Clone, Copy, Debug, PartialEq)]

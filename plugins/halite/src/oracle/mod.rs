@@ -1,8 +1,8 @@
 //! Predictive models for a bot: what rivals will do, whether to build, and where to mine. They are estimates.
 
-mod features;
-mod forecast;
-mod payback;
+pub(crate) mod features;
+pub(crate) mod forecast;
+pub(crate) mod payback;
 mod route;
 
 pub use self::forecast::{Forecaster, Odds, likely_moves};

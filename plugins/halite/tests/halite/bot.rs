@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use search_core::{Budget, ChooseMove, Notation, Player, Rules};
-use search_core_halite::Direction::{East, West};
+use search_core_halite::Direction::{East, North, West};
 use search_core_halite::bot::{Behaviour, Bot, Settings, Skills};
 use search_core_halite::{Action, Agent, AgentPlayer, Event, Greedy, Halite, Miner, Order, Point, Setup, State};
 
@@ -203,6 +203,41 @@ fn the_patrol_holds_its_line_round_the_farm_instead_of_chasing() {
 }
 
 #[test]
+fn a_loaded_rival_is_shadowed_along_the_edge_of_the_farm_and_sunk_where_it_crosses() {
+    let game = game(2, |_| {});
+    let crop = (3..8).fold(scene(&game), |setup, x| setup.cell(at(x, 7), 200.0));
+    let fleet = [at(4, 8), at(5, 1), at(3, 1)].into_iter().fold(crop, |setup, cell| setup.ship(A, cell, 0.0));
+    let start = fleet.ship(B, at(3, 9), 100.0).build().unwrap();
+    let (guard, intruder) = (start.fleet(A).ships()[0].id, start.fleet(B).ships()[1].id);
+    let is_sunk = |mut bot: Bot| {
+        let mut state = start.clone();
+        let mut keeps_to_the_edge = true;
+        for way in [East, East, East, East, West, North] {
+            let action = bot.act(&game, &state, A);
+            game.step(&mut state, &[action, Action::from_iter([(intruder, Order::Move(way))])]);
+            keeps_to_the_edge &= behaviours(&bot)[0] == Behaviour::Herd && state.ship(guard).unwrap().at.y == 8;
+        }
+        (keeps_to_the_edge, state.ship(intruder).is_none())
+    };
+    assert_eq!(is_sunk(without(Skills::HARASS)), (true, true));
+    assert_eq!(is_sunk(without(Skills::HARASS | Skills::HERD)), (false, false));
+}
+
+#[test]
+fn of_two_threatened_edges_the_one_with_more_behind_it_is_guarded() {
+    let game = game(2, |_| {});
+    for (west, east, edge) in [(300.0, 60.0, 1), (60.0, 300.0, 9)] {
+        let crop = scene(&game).cell(at(2, 5), west).cell(at(8, 5), east).ship(A, HOME, 0.0).ship(A, at(5, 15), 50.0);
+        let state = crop.ship(B, at(20, 5), 100.0).ship(B, at(11, 5), 100.0).build().unwrap();
+        let mut settings = Settings::default().without(Skills::HARASS | Skills::PATROL);
+        [("grip", 0.1), ("herd_worth", 100.0)].into_iter().for_each(|(name, value)| settings.set(name, value).unwrap());
+        let mut bot = Bot::new(settings);
+        bot.act(&game, &state, A);
+        assert_eq!((bot.intents()[0].behaviour, bot.intents()[0].target), (Behaviour::Herd, at(edge, 5)));
+    }
+}
+
+#[test]
 fn a_guard_saves_the_shipyard_from_a_ram() {
     let game = game(2, |_| {});
     let start = scene(&game)
@@ -340,11 +375,11 @@ fn no_number_is_named_as_a_skill() {
 
 #[test]
 fn a_seat_that_is_not_there_gets_no_orders() {
-    let (game, nobody) = (game(2, |_| {}), Player::new(255));
+    let (game, nobody) = (game(2, |_| {}), Player::new(254));
     for agent in [&mut Bot::default() as &mut dyn Agent, &mut Miner::default(), &mut Greedy::default()] {
         assert_eq!(agent.act(&game, &game.map(1), nobody), Action::new());
     }
-    assert_eq!(game.player_name(nobody), "player 256");
+    assert_eq!(game.player_name(nobody), "player 255");
 }
 
 #[test]

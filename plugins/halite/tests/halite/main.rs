@@ -1,6 +1,8 @@
 //! The tests of the Halite plugin, in one program so that it is linked once.
 
 mod bot;
+mod fit;
+mod herding;
 mod metric;
 mod oracles;
 mod planning;

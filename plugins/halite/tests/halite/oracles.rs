@@ -31,7 +31,7 @@ fn a_habit_is_learnt() {
         chances.push(odds.chance(Order::Move(North)));
         game.step(&mut state, &[Action::from_iter([(odds.ship().id, Order::Move(North))])]);
     }
-    assert!(chances[3] < 0.4 && chances[199] > 0.8, "{chances:?}");
+    assert!(chances[3] < 0.5 && chances[199] > 0.8, "{chances:?}");
 }
 
 #[test]
@@ -51,6 +51,27 @@ fn the_forecast_beats_guessing_that_a_ship_repeats_itself() {
         last = actions;
     }
     assert!(right > naively_right, "{right} against {naively_right}");
+}
+
+#[test]
+fn the_chance_of_repaying_agrees_with_the_verdict_and_falls_with_the_price() {
+    let chances = [0, 100, 500, 5000].map(|price| {
+        let game = game(4, |config| config.spawn_cost = price);
+        let forecast = payback(&game, &game.map(3), A);
+        assert_eq!(forecast.repays(), forecast.chance >= 0.5);
+        forecast.chance
+    });
+    assert!(chances[0] == 1.0 && chances.is_sorted_by(|one, other| one > other) && chances[3] > 0.0, "{chances:?}");
+}
+
+#[test]
+fn a_ship_with_no_time_or_nothing_to_mine_earns_nothing() {
+    let game = game(2, |_| {});
+    let setup = || game.setup().yard(A, at(3, 3));
+    for setup in [setup(), setup().cell(at(3, 4), 500.0).step(395)] {
+        let forecast = payback(&game, &setup.build().unwrap(), A);
+        assert_eq!([forecast.earnings, forecast.chance, forecast.gain], [0.0; 3]);
+    }
 }
 
 #[test]

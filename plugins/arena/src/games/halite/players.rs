@@ -8,9 +8,10 @@ use super::HaliteGame;
 use arena::{Error, Players, Result, Settings};
 
 /// The setting that switches each skill off.
-const SWITCHES: [(&str, Skills); 10] = [
+const SWITCHES: [(&str, Skills); 11] = [
     ("harass", Skills::HARASS),
     ("patrol", Skills::PATROL),
+    ("herd", Skills::HERD),
     ("guard", Skills::GUARD),
     ("farm", Skills::FARM),
     ("expand", Skills::EXPAND),
@@ -25,8 +26,8 @@ const SWITCHES: [(&str, Skills); 10] = [
 const TUNING_STEP: i32 = 20;
 
 pub(super) fn add(players: &mut Players<HaliteGame>) {
-    let about = "farms, hunts and holds ground; harass, patrol, guard, farm, expand, evade, route, payback, give_up \
-                 or return =off; weights=FILE";
+    let about = "farms, hunts and holds ground; harass, patrol, herd, guard, farm, expand, evade, route, payback, \
+                 give_up or return =off; weights=FILE";
     players
         .add_search("greedy", "looks only at neighbouring cells", |game, _| {
             Ok(AgentPlayer::new(game.rules.clone(), Greedy::default))

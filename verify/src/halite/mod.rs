@@ -1,7 +1,10 @@
-//! `verify halite`: the metric, the searches and the rules, exhaustively on small cases.
+//! `verify halite`: the metric, the searches, the rules and herding, exhaustively on small cases.
+
+mod herding;
 
 use std::collections::VecDeque;
 
+use arena::files::IgnoreClosedPipe;
 use arena::{Error, Result};
 use search_core::path::{Cost, Mix, Objective, PathFinder, Planner, Schedule, Time, Timed};
 use search_core::perft::perft;
@@ -15,6 +18,9 @@ use crate::report::{How, Report, ensure};
 
 /// More routes than can meet on the boards here; `Plan::is_exact` confirms it.
 const BEAM_WIDTH: usize = 1 << 14;
+
+/// The largest board on which herding is checked, unless it is asked for.
+const HERDING_SIZE: u32 = 6;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -30,10 +36,17 @@ pub(crate) struct Options {
     /// Chooses the maps
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Prove only herding, on boards up to this size. Otherwise it is proved up to 6, on standard error
+    #[arg(long, value_name = "SIZE", value_parser = clap::value_parser!(u32).range(2..=12))]
+    #[arg(conflicts_with_all = ["max_size", "horizon", "maps", "seed"])]
+    herding: Option<u32>,
 }
 
 impl Options {
     pub(crate) fn prove(self, report: &mut Report<'_>) -> Result {
+        if let Some(size) = self.herding {
+            return herding::prove(size, report);
+        }
         let pairs = (2..=self.max_size).filter_map(Torus::new).map(metric).sum::<Result<u64>>()?;
         report.statement(
             format!("distance and vector are shortest for all {pairs} pairs of cells on sizes 2 to {}", self.max_size),
@@ -88,7 +101,9 @@ impl Options {
                 "each round's result equals the plain model's to the last bit",
             )?;
         }
-        Ok(())
+        // Scripts rely on the lines above being all of standard output.
+        let mut errors = IgnoreClosedPipe(std::io::stderr());
+        herding::prove(HERDING_SIZE.min(self.max_size), &mut Report::new("halite", report.is_json(), &mut errors))
     }
 }
 
