@@ -1,9 +1,8 @@
 //! The strongly connected components of a graph (Tarjan, 1972), without recursion.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
-use super::graph::Graph;
+use super::graph::{EdgesLeft, Graph};
 use crate::Stop;
 use crate::memory_cap::MemoryCap;
 
@@ -14,7 +13,7 @@ const DONE: u32 = u32::MAX - 1;
 /// A node on the path of the depth-first search.
 struct Frame {
     node: u32,
-    edges_left: Range<u32>,
+    edges_left: EdgesLeft,
     /// The lowest rank of a node that it is known to reach.
     lowest: u32,
 }
@@ -34,12 +33,12 @@ pub(super) fn each_component(
     loop {
         if let Some(node) = entered.take() {
             cap.reserve(&mut path, 1)?;
-            path.push(Frame { node: node as u32, edges_left: graph.edge_numbers(node), lowest: open });
+            path.push(Frame { node: node as u32, edges_left: graph.edges_left(node), lowest: open });
             (ranks[node], open) = (open, open + 1);
         }
         let Some(frame) = path.last_mut() else { return Ok(()) };
-        if let Some(number) = frame.edges_left.next() {
-            let to = graph.edge(number).to.node();
+        if let Some(edge) = graph.next_edge(&mut frame.edges_left) {
+            let to = edge.to.node();
             entered = (ranks[to] == UNSEEN).then_some(to);
             frame.lowest = frame.lowest.min(ranks[to]);
             continue;

@@ -46,7 +46,7 @@ impl Neg for Expected {
 ///
 /// Cycles, extra turns and scored endings work, and endless play is worth 0. Each value comes as two bounds that hold
 /// in spite of rounding. In a game with a [symmetry](Rules::canonical) it keeps one image of each position. It takes
-/// about 50 bytes a position beside the state, and 8 a move.
+/// about 40 bytes a position beside the state, and 4 a move, or 8 where the odds are uneven.
 ///
 /// ```
 /// # use search_core::doctest::Wager;
@@ -148,8 +148,10 @@ impl<R: Rules> Expectations<R> {
         let rules = &self.rules;
         let mover = rules.turn(state).filter(|&mover| mover != Player::CHANCE)?;
         let best = self.intervals.best(self.positions.find(rules, state, mover)?.node());
-        let is_best = |mv| best.is_none() || self.positions.find(rules, &rules.after(state, mv), mover) == best;
-        rules.moves(state).into_iter().find(|&mv| is_best(mv))
+        rules
+            .moves(state)
+            .into_iter()
+            .find(|&mv| self.positions.find(rules, &rules.after(state, mv), mover) == Some(best))
     }
 
     fn value_for(&self, state: &R::State, who: Player) -> Option<Expected> {

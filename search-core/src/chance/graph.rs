@@ -16,7 +16,7 @@ const BLOCK_OVERHEAD: usize = 16;
 const ENDING_BYTES: usize = 64;
 
 /// A node as one player sees it: twice its number, plus 1 for the opponent of its side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Side(u32);
 
 impl Side {
@@ -35,52 +35,69 @@ impl Side {
 pub(super) struct Edge {
     /// Where it leads, as seen by the side to move before it.
     pub(super) to: Side,
-    /// For an outcome.
+    /// 1 unless the outcomes of its node differ in that.
     pub(super) weight: u32,
 }
 
-#[derive(Clone, Copy)]
+/// What a node is, and what its words hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
+    /// A player's turn: where each move leads.
     Choice,
-    Chance {
-        total_weight: u32,
-    },
-    /// `payoff` is not negative: the player who gets it counts as the side to move.
-    Ending {
-        payoff: i32,
-    },
+    /// Outcomes that are equally likely, as most are: where each leads.
+    EvenChance,
+    /// Other outcomes: where each leads, and then its weight.
+    WeightedChance,
+    /// A finished game: the size of its payoff. The player who gains that counts as the side to move.
+    Ending,
 }
 
 /// The moves of each node.
 pub(super) struct Graph {
-    /// Each node's kind, and the end of its edges.
-    nodes: Chunks<(Kind, u32)>,
-    edges: Chunks<Edge>,
+    kinds: Chunks<Kind>,
+    /// Where each node's words end.
+    ends: Chunks<u32>,
+    words: Chunks<u32>,
+}
+
+/// The edges of a node that are still to be read.
+pub(super) struct EdgesLeft {
+    words: Range<u32>,
+    is_weighted: bool,
 }
 
 impl Graph {
     pub(super) fn len(&self) -> usize {
-        self.nodes.len()
+        self.ends.len()
     }
 
     #[inline]
     pub(super) fn kind(&self, node: usize) -> Kind {
-        self.nodes[node].0
+        self.kinds[node]
+    }
+
+    /// The size of the payoff of an ending.
+    pub(super) fn payoff(&self, node: usize) -> u32 {
+        self.words[self.ends[node] as usize - 1]
     }
 
     #[inline]
-    pub(super) fn edge_numbers(&self, node: usize) -> Range<u32> {
-        node.checked_sub(1).map_or(0, |before| self.nodes[before].1)..self.nodes[node].1
+    pub(super) fn edges_left(&self, node: usize) -> EdgesLeft {
+        let (kind, start) = (self.kind(node), node.checked_sub(1).map_or(0, |before| self.ends[before]));
+        let end = if kind == Kind::Ending { start } else { self.ends[node] };
+        EdgesLeft { words: start..end, is_weighted: kind == Kind::WeightedChance }
     }
 
     #[inline]
-    pub(super) fn edge(&self, number: u32) -> Edge {
-        self.edges[number as usize]
+    pub(super) fn next_edge(&self, left: &mut EdgesLeft) -> Option<Edge> {
+        let mut next_word = || left.words.next().map(|place| self.words[place as usize]);
+        Some(Edge { to: Side(next_word()?), weight: if left.is_weighted { next_word()? } else { 1 } })
     }
 
     #[inline]
     pub(super) fn edges(&self, node: usize) -> impl Iterator<Item = Edge> {
-        self.edge_numbers(node).map(|number| self.edge(number))
+        let mut left = self.edges_left(node);
+        core::iter::from_fn(move || self.next_edge(&mut left))
     }
 }
 
@@ -105,7 +122,7 @@ impl<R: Rules> Positions<R> {
     ) -> Result<(Self, Graph), Stop> {
         let memory = cap.left();
         let mut positions = Self { states: Chunks::new(memory), unfinished: HashTable::new(), endings: Map::default() };
-        let mut graph = Graph { nodes: Chunks::new(memory), edges: Chunks::new(memory) };
+        let mut graph = Graph { kinds: Chunks::new(memory), ends: Chunks::new(memory), words: Chunks::new(memory) };
         // A position, its successor and that one's image are held while they are looked up.
         cap.take(rules.heap_bytes(root).saturating_mul(3))?;
         positions.find_or_add(rules, root, Player::FIRST, cap)?;
@@ -117,9 +134,8 @@ impl<R: Rules> Positions<R> {
             }
             meter.tick()?;
             let state = positions.states[graph.len()].clone();
-            let kind = positions.expand(rules, &state, &mut graph.edges, cap)?;
-            let end = u32::try_from(graph.edges.len()).map_err(|_| Stop::Memory)?;
-            graph.nodes.push((kind, end), cap)?;
+            graph.kinds.push(positions.expand(rules, &state, &mut graph.words, cap)?, cap)?;
+            graph.ends.push(u32::try_from(graph.words.len()).map_err(|_| Stop::Memory)?, cap)?;
         }
         Ok((positions, graph))
     }
@@ -142,34 +158,40 @@ impl<R: Rules> Positions<R> {
         self.unfinished.find(rules.hash(image), |&node| self.states[node as usize] == *image).copied()
     }
 
-    /// Adds the edges of `state`, and the positions that they reach.
+    /// Adds the words of `state`, and the positions that its moves reach.
     fn expand(
         &mut self,
         rules: &R,
         state: &R::State,
-        edges: &mut Chunks<Edge>,
+        words: &mut Chunks<u32>,
         cap: &mut MemoryCap,
     ) -> Result<Kind, Stop> {
-        let Some(mover) = rules.turn(state) else {
-            return Ok(Kind::Ending { payoff: rules.payoff(state, Player::FIRST).abs() });
+        let kind = match rules.turn(state) {
+            None => {
+                words.push(rules.payoff(state, Player::FIRST).unsigned_abs(), cap)?;
+                return Ok(Kind::Ending);
+            }
+            Some(Player::CHANCE) => kind_of_chance(rules, state)?,
+            Some(_) => Kind::Choice,
         };
-        // An unfinished position without a move breaks the rules' laws, and has no value.
+        // An unfinished position without a move breaks the laws of `Rules`, and has no value.
         let (who, mut added) = (rules.side_to_move(state), Err(Stop::Unsupported));
         let mut add = |mv, weight| {
-            let to = self.find_or_add(rules, &rules.after(state, mv), who, cap);
-            added = to.and_then(|to| Ok(edges.push(Edge { to, weight }, cap)?));
+            added = self.find_or_add(rules, &rules.after(state, mv), who, cap).and_then(|to| {
+                words.push(to.0, cap)?;
+                if kind == Kind::WeightedChance {
+                    words.push(weight, cap)?;
+                }
+                Ok(kind)
+            });
             if added.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        if mover != Player::CHANCE {
-            let _ = rules.each_move(state, |mv| add(mv, 1));
-            return added.map(|()| Kind::Choice);
-        }
-        if !rules.has_chance() {
-            return Err(Stop::Unsupported);
-        }
-        let total_weight = total_weight(rules, state)?;
-        let _ = each_outcome(rules, state, add);
-        added.map(|()| Kind::Chance { total_weight })
+        let _ = if kind == Kind::Choice {
+            rules.each_move(state, |mv| add(mv, 1))
+        } else {
+            each_outcome(rules, state, add)
+        };
+        added
     }
 
     fn find_or_add(&mut self, rules: &R, state: &R::State, who: Player, cap: &mut MemoryCap) -> Result<Side, Stop> {
@@ -220,4 +242,16 @@ impl<R: Rules> Positions<R> {
 /// `node` is that of `state` or its image, which is the same game for its own side to move.
 fn side<R: Rules>(rules: &R, state: &R::State, node: u32, who: Player) -> Side {
     Side(2 * node + u32::from(rules.side_to_move(state) != who))
+}
+
+fn kind_of_chance<R: Rules>(rules: &R, state: &R::State) -> Result<Kind, Stop> {
+    if !rules.has_chance() {
+        return Err(Stop::Unsupported);
+    }
+    total_weight(rules, state)?;
+    let mut first = None;
+    let differs = each_outcome(rules, state, |_, weight| {
+        if *first.get_or_insert(weight) == weight { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    Ok(if differs.is_break() { Kind::WeightedChance } else { Kind::EvenChance })
 }

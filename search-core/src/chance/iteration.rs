@@ -43,7 +43,7 @@ pub(super) struct Intervals {
     /// The most that the side to move can expect, and the most that its opponent can.
     most: Vec<[u64; 2]>,
     /// Where a player's best move leads.
-    best: Vec<Option<Side>>,
+    best: Vec<Side>,
 }
 
 impl Intervals {
@@ -51,7 +51,10 @@ impl Intervals {
     pub(super) fn new(graph: &Graph, max_payoff: u32, cap: &mut MemoryCap) -> Result<Self, Stop> {
         let mut intervals = Self { scale: Scale::new(max_payoff), most: Vec::new(), best: Vec::new() };
         cap.fill(&mut intervals.most, graph.len(), [2 * intervals.scale.zero; 2])?;
-        cap.fill(&mut intervals.best, graph.len(), None)?;
+        cap.fill(&mut intervals.best, graph.len(), Side::default())?;
+        for (node, best) in intervals.best.iter_mut().enumerate() {
+            *best = graph.edges(node).next().map_or(*best, |first| first.to);
+        }
         Ok(intervals)
     }
 
@@ -61,7 +64,7 @@ impl Intervals {
         (self.scale.payoff(2 * self.scale.zero - opponents), self.scale.payoff(own))
     }
 
-    pub(super) fn best(&self, node: usize) -> Option<Side> {
+    pub(super) fn best(&self, node: usize) -> Side {
         self.best[node]
     }
 
@@ -101,9 +104,9 @@ impl Intervals {
             meter.tick()?;
             let new = match graph.kind(node) {
                 Kind::Choice => self.choose(graph, node),
-                Kind::Chance { total_weight } => self.average(graph, node, total_weight),
-                Kind::Ending { payoff } => {
-                    let size = self.scale.unit * u64::from(payoff.unsigned_abs());
+                Kind::EvenChance | Kind::WeightedChance => self.average(graph, node),
+                Kind::Ending => {
+                    let size = self.scale.unit * u64::from(graph.payoff(node));
                     [self.scale.zero + size, self.scale.zero - size]
                 }
             };
@@ -119,12 +122,12 @@ impl Intervals {
     #[inline(always)]
     fn choose(&mut self, graph: &Graph, node: usize) -> [u64; 2] {
         let mut best = self.best[node];
-        let (mut own, mut opponents) = (0, best.map_or(u64::MAX, |to| self.at(to)[1]));
+        let (mut own, mut opponents) = (0, self.at(best)[1]);
         for edge in graph.edges(node) {
             let after = self.at(edge.to);
             own = own.max(after[0]);
             if after[1] < opponents {
-                (opponents, best) = (after[1], Some(edge.to));
+                (opponents, best) = (after[1], edge.to);
             }
         }
         self.best[node] = best;
@@ -132,13 +135,14 @@ impl Intervals {
     }
 
     #[inline(always)]
-    fn average(&self, graph: &Graph, node: usize, total_weight: u32) -> [u64; 2] {
-        let mut sums = [0_u128; 2];
+    fn average(&self, graph: &Graph, node: usize) -> [u64; 2] {
+        let (mut sums, mut total) = ([0_u128; 2], 0);
         for edge in graph.edges(node) {
             let (after, weight) = (self.at(edge.to), u128::from(edge.weight));
             sums = [sums[0] + weight * u128::from(after[0]), sums[1] + weight * u128::from(after[1])];
+            total += weight;
         }
-        sums.map(|sum| sum.div_ceil(total_weight.into()) as u64)
+        sums.map(|sum| sum.div_ceil(total) as u64)
     }
 
     /// Lowers the bounds that only a cycle holds up, and says whether there were any. `before` is scratch space.
@@ -172,7 +176,7 @@ impl Intervals {
         while core::mem::take(&mut has_changed) {
             for (node, limit) in nodes.iter().map(|&node| node as usize).zip(limits) {
                 meter.tick()?;
-                let is_chance = matches!(graph.kind(node), Kind::Chance { .. });
+                let is_chance = graph.kind(node) != Kind::Choice;
                 let either = |[own, opponents]: [u64; 2], other: [u64; 2]| {
                     [own.max(other[0]), if is_chance { opponents.max(other[1]) } else { opponents.min(other[1]) }]
                 };

@@ -2,7 +2,9 @@
 
 use core::ops::ControlFlow;
 
-use super::tree::{ROOT, Stage};
+use super::simulation::Step;
+use super::stats::{NodeStats, Stats};
+use super::tree::{Node, ROOT};
 use super::{Guide, Mcts};
 use crate::chance::{each_outcome, sample, total_weight};
 use crate::{Probe, Rules, Stop};
@@ -35,7 +37,6 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
         });
         self.advice.finish(&self.rules)?;
         self.is_full |= !self.tree.set_children(node, &mut self.advice.moves);
-        self.tree.nodes[node].stage = Stage::Studied;
         Ok(())
     }
 
@@ -55,4 +56,15 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
             (here.proven, here.plies) = (proven, slowest.saturating_add(1));
         }
     }
+}
+
+/// What a node's visited children are worth to its side to move: the best of them, or for chance their weighted mean.
+pub(super) fn expectimax_reward<M>(nodes: &[Node<M>], stats: &Stats, Step { node, side, is_chance }: Step) -> f32 {
+    let (mut best, mut sum, mut total) = (0.0_f32, 0.0, 0.0);
+    for child in nodes[node].children().filter(|&child| nodes[child].visits > 0) {
+        let NodeStats { mean, prior, .. } = stats.row(child);
+        let reward = nodes[child].proven.map_or(mean, |proven| proven.reward(side));
+        (best, sum, total) = (best.max(reward), sum + prior * reward, total + prior);
+    }
+    if is_chance { sum / total } else { best }
 }

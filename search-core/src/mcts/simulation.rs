@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use super::chance::expectimax_reward;
 use super::estimate::Estimate;
 use super::guide::time_for_study;
 use super::stats::Stats;
@@ -13,10 +14,10 @@ use crate::{Budget, Cpu, Meter, OutOfMemory, Player, Probe, Rules, Stop};
 /// A node that the current simulation has left.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
-    node: usize,
+    pub(super) node: usize,
     /// Its side to move, whose rewards its children keep.
-    side: Player,
-    is_chance: bool,
+    pub(super) side: Player,
+    pub(super) is_chance: bool,
 }
 
 impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
@@ -154,19 +155,23 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
 
     fn backpropagate(&mut self, leaf: usize) {
         let mut child = leaf;
+        let is_expectimax = self.rules.has_chance() && self.tuning.expectimax_backup && self.rules.players() <= 2;
         for step in (0..self.path.len()).rev() {
             let Step { node, side: mover, is_chance } = self.path[step];
             let Tree { nodes, stats, .. } = &mut self.tree;
             let visited = &mut nodes[child];
             visited.visits = visited.visits.saturating_add(1);
-            let slot = stats.visit(child, visited.visits, self.trace.reward_of(mover));
+            let (slot, proven) = (stats.visit(child, visited.visits, self.trace.reward_of(mover)), visited.proven);
+            if is_expectimax && let Some(&below) = self.path.get(step + 1) {
+                let reward = expectimax_reward(nodes, stats, below);
+                stats.set_mean(child, if below.side == mover { reward } else { 1.0 - reward });
+            }
             if self.rules.has_chance() && is_chance {
                 self.prove_chance(node);
                 child = node;
                 continue;
             }
             self.trace.played_earlier(slot, mover);
-            let proven = visited.proven;
             if self.tuning.rave_visits > 0.0 {
                 stats.update_rave(nodes[node].children(), nodes[node].visits, &self.trace, mover);
             }

@@ -119,6 +119,11 @@ impl Stats {
         self.slots[node]
     }
 
+    #[inline]
+    pub(super) fn set_mean(&mut self, node: usize, mean: f32) {
+        self.means[node] = mean;
+    }
+
     /// Changes the mean as if each visit had been given `change` more.
     pub(super) fn shift(&mut self, node: usize, change: f32) {
         self.means[node] = (self.means[node] + change).clamp(0.0, 1.0);

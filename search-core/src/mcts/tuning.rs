@@ -34,6 +34,11 @@ pub struct Tuning {
     pub study_after: u32,
     /// Whether to stop once the rest of the budget could not change the move. On by default.
     pub stops_early: bool,
+    /// In a game with [chance](crate::chance) for one or two players, whether a position is worth its best move and a
+    /// roll the weighted mean of its outcomes, in place of the mean of their simulations. Trying a bad move then does
+    /// not lower its position, so it suits a high `exploration`, or playouts that evaluate. Off by default.
+    #[doc(alias("MaxUCT", "DP-UCT", "Bellman backup"))]
+    pub expectimax_backup: bool,
 }
 
 impl Default for Tuning {
@@ -47,6 +52,7 @@ impl Default for Tuning {
             expand_after: 2,
             study_after: u32::MAX,
             stops_early: true,
+            expectimax_backup: false,
         }
     }
 }

@@ -36,7 +36,7 @@ pub struct MctsEngine<R: Rules, Fast: Rules = R, G: Guide<Fast> = Unguided, T = 
 }
 
 pub(crate) const MCTS_ABOUT: &str = "Monte Carlo tree search; exploration=, prior_weight=, puct_weight=, rave_visits=, \
-                                     estimate_weight=, expand_after=, study_after= and stops_early=off";
+                                     estimate_weight=, expand_after=, study_after=, stops_early=off and expectimax_backup=on";
 
 impl<R: Rules + Clone> MctsEngine<R> {
     /// The player that `settings` ask for, which knows only the rules.
@@ -101,6 +101,7 @@ fn tuned(mut tuning: Tuning, settings: &mut Settings) -> Result<Tuning> {
     tuning.expand_after = settings.take("expand_after", visits)?.unwrap_or(tuning.expand_after);
     tuning.study_after = settings.take("study_after", visits)?.unwrap_or(tuning.study_after);
     tuning.stops_early = settings.switch("stops_early")?.unwrap_or(tuning.stops_early);
+    tuning.expectimax_backup = settings.switch("expectimax_backup")?.unwrap_or(tuning.expectimax_backup);
     Ok(tuning)
 }
 

@@ -92,6 +92,25 @@ fn monte_carlo_search_weighs_the_odds_and_proves_only_what_is_certain() {
 }
 
 #[test]
+fn the_expectimax_backup_finds_the_exact_values_of_a_tree_that_it_holds_whole() {
+    let mut compared = 0;
+    for mut casino in (0..200).map(|seed| Casino::random(seed, 6)).filter(|casino| casino.max_payoff() == 1) {
+        for (number, room) in casino.rooms.iter_mut().enumerate() {
+            room.doors.iter_mut().for_each(|door| door.to = door.to.max(number + 2));
+        }
+        let (mut search, start) = (mcts(&casino), casino.start());
+        let tuning = search.tuning_mut();
+        (tuning.expectimax_backup, tuning.exploration, tuning.stops_early) = (true, 10.0, false);
+        let decision = search.search(&start, &Budget::unlimited().nodes(2000));
+        let sign = if casino.side_to_move(&start) == Player::FIRST { 1.0 } else { -1.0 };
+        let truth = 0.5 + sign * casino.values()[0] / 2.0;
+        assert!((f64::from(decision.reward) - truth).abs() < 1e-4, "{decision:?} for {truth} in {casino:?}");
+        compared += usize::from(decision.proven.is_none());
+    }
+    assert!(compared > 20, "only {compared} values were not proven");
+}
+
+#[test]
 fn monte_carlo_search_values_a_roll_and_keeps_its_tree_across_one() {
     let (casino, budget) = (bet(&[3, 1]), Budget::unlimited().nodes(500));
     let mut searches = [mcts(&casino), mcts(&casino).with_seed(1)];
