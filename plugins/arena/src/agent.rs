@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use search_core::alphabeta::{TimeControl, Weight};
-use search_core::{Budget, ParseError, Rules};
+use search_core::{Budget, ParseError, Player, Rules};
 
 use crate::flags::SearchOptions;
 use crate::{Engine, Error, Game, PlayerSpec, Players, Result, Settings, Turn};
@@ -101,9 +101,12 @@ impl<R: Rules> Agent<R> {
 
 impl<R: Rules> Engine<R> for Agent<R> {
     /// Shows the engine only the mover's [view](Rules::view), and answers `None` if the game is over. A turn with a limit
-    /// or a clock of its own overrides all of the player's.
+    /// or a clock of its own overrides all of the player's. A turn of chance is an error.
     fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
         let Some(mover) = self.rules.turn(turn.state) else { return Ok(None) };
+        if mover == Player::CHANCE {
+            return Err(Error::input("chance is to move, so nobody chooses; add its outcome to the position"));
+        }
         let view = self.rules.view(turn.state, mover);
         let mut turn = if self.settings.applies_views || view == *turn.state {
             *turn

@@ -11,7 +11,7 @@ use crate::Result;
 /// Something that chooses moves. [`Players`](crate::Players) gives it a name on the command line, and has an
 /// example. [`Agent`](crate::Agent) runs one.
 pub trait Engine<R: Rules> {
-    /// A legal move, however small the budget, or `None` to resign. The game is never over when this is called.
+    /// A legal move, however small the budget, or `None` to resign. It is called only when a player is to move.
     ///
     /// # Errors
     /// If the engine has failed. That ends the command, except that in a match [`Error::Forfeit`](crate::Error::Forfeit)

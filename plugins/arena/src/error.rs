@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use search_core::retrograde::TableError;
-use search_core::{OutOfMemory, ParseError};
+use search_core::{OutOfMemory, ParseError, Stop};
 
 use crate::Bytes;
 
@@ -119,7 +119,7 @@ impl From<OutOfMemory> for Error {
 impl From<TableError> for Error {
     fn from(error: TableError) -> Self {
         match error {
-            TableError::Stopped(_) => Self::Interrupted,
+            TableError::Stopped(stop) if stop != Stop::Unsupported => Self::Interrupted,
             TableError::OutOfMemory(bytes) => {
                 Self::at("--memory", format_args!("the system will not give {} more; ask for less", Bytes(bytes)))
             }

@@ -56,6 +56,7 @@ mod error;
 mod flags;
 mod game;
 mod games;
+mod luck;
 mod matches;
 mod output;
 mod players;

@@ -9,8 +9,9 @@ use search_core::{Bounds, Budget, Notation, OutOfMemory, Outcome, Probe, Rules, 
 use crate::engine::result_info;
 use crate::{Engine, Error, Result, SearchInfo, Turn};
 
-/// The error behind a search's `stop`, if it came from a damaged or unreadable `tablebase`.
+/// The error behind a search's `stop`, if it refused the game, or met a damaged or unreadable `tablebase`.
 pub(crate) fn check_stop<R: Rules>(tablebase: &impl Probe<R>, stop: Option<Stop>) -> Result {
+    crate::luck::check_supported(stop)?;
     stop.filter(|&stop| stop == Stop::Tablebase).map_or(Ok(()), |stop| Err(probe_error(tablebase, stop)))
 }
 

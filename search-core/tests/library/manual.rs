@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const PAGES: [&str; 4] = ["README.md", "docs/plugins.md", "docs/searches.md", "docs/web.md"];
+const PAGES: [&str; 5] = ["README.md", "docs/chance.md", "docs/plugins.md", "docs/searches.md", "docs/web.md"];
 const EXAMPLES: [&str; 3] = ["search-core/examples", "plugins/arena/examples", "verify/web/tests"];
 
 /// Whole lines without their indentation, so that a block may show the inside of a function.

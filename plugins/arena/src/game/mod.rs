@@ -173,9 +173,9 @@ pub trait Game: Sized + Sync + 'static {
         self.start()
     }
 
-    /// How many random moves then make the rounds of a match differ.
+    /// How many random moves then make the rounds of a match differ: by default 4, or none where chance does that.
     fn random_plies(&self) -> u32 {
-        4
+        if self.rules().has_chance() { 0 } else { 4 }
     }
 
     /// What each seat has at the `end` of a game, where payoffs only rank the seats, and a word for it such as `banked`.

@@ -3,10 +3,10 @@
 use std::any::TypeId;
 
 use search_core::alphabeta::{Evaluator, Indifferent};
-use search_core::{ChooseMove, Solve};
+use search_core::{ChooseMove, Rules, Solve};
 
 use super::Game;
-use crate::players::{ALPHABETA_ABOUT, Hybrid, MCTS_ABOUT, ProofEngine, RandomEngine, SearchEngine};
+use crate::players::{ALPHABETA_ABOUT, ExactEngine, Hybrid, MCTS_ABOUT, ProofEngine, RandomEngine, SearchEngine};
 use crate::protocol::ProgramEngine;
 use crate::{AlphaBetaEngine, Engine, Error, MinimaxEngine, Result, Settings, book};
 
@@ -43,7 +43,13 @@ impl<G: Game> Players<G> {
         let mut players =
             Self { names: Names { entries: Vec::new(), strongest: "solver", evaluates: true }, builders: Vec::new() };
         players.add("random", "any legal move", |game, _| Ok(Box::new(RandomEngine::new(game.rules().clone()))));
-        players.add_search("solver", "the exact solver, as far as it gets", |game, settings| solver(game, settings));
+        players.add("solver", "the exact solver, as far as it gets", |game, settings| {
+            let rules = game.rules().clone();
+            match rules.has_chance() {
+                true => Ok(Box::new(ExactEngine::new(rules, settings.memory())?)),
+                false => Ok(Box::new(SearchEngine { search: solver(game, settings)?, rules })),
+            }
+        });
         players.add("mcts", MCTS_ABOUT, G::mcts);
         players.add("proof", "the strategy of a certificate; file=FILE", |game, settings| {
             Ok(Box::new(ProofEngine::new(game, settings)?))

@@ -4,9 +4,10 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use search_core::hash::hash_of;
-use search_core::{ParseError, Random, Rules};
+use search_core::{List, ParseError, Player, Random, Rules};
 
 use crate::files::{self, Lines};
+use crate::luck::{Luck, PLY_CAP_WITH_CHANCE};
 use crate::positions::{Entry, PositionSyntax, Scores, next_entry};
 use crate::setup::{Position, START, Setup};
 use crate::{Bytes, Ending, Error, Game, Record, Result, parse_threads};
@@ -26,10 +27,10 @@ pub(crate) struct Schedule {
     /// Random moves at the beginning of each round [default: a few, or none with --openings]
     #[arg(long, value_name = "N")]
     random_plies: Option<u16>,
-    /// Call a game drawn after this many moves [default: 400 where positions can recur]
+    /// Call a game drawn after this many moves [default: 400 where positions can recur, or 10000 with chance]
     #[arg(long, value_name = "N")]
     max_plies: Option<usize>,
-    /// Seeds everything that is left to chance: the openings and the players
+    /// Seeds everything that is left to chance: the openings, the dice and the players
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
     /// Threads to work on, each playing a game
@@ -59,7 +60,8 @@ impl Schedule {
         {
             return Err(Error::input("the game is already over; choose an earlier --position or --step"));
         }
-        let max_plies = self.max_plies.unwrap_or(if rules.can_repeat() { PLY_CAP } else { usize::MAX });
+        let cap = if rules.has_chance() { PLY_CAP_WITH_CHANCE } else { PLY_CAP };
+        let max_plies = self.max_plies.unwrap_or(if rules.can_repeat() { cap } else { usize::MAX });
         let random_plies = self.random_plies.map_or(if listed.is_empty() { game.random_plies() } else { 0 }, u32::from);
         Ok((game, Openings { chosen, listed, random_plies, max_plies, seed: self.seed }))
     }
@@ -102,12 +104,21 @@ impl<G: Game> Openings<G> {
             (None, None) => (game.seeded_start(seed), None),
         };
         let (mut random, mut end, mut moves) = (Random::new(seed), start.clone(), Vec::new());
+        let mut luck = Luck::after(rules, seed, &start, &[]);
         for _ in 0..self.random_plies {
+            let Some(mover) = rules.turn(&end) else { break };
             let mut legal = rules.moves(&end);
             random.shuffle(&mut legal);
+            // A roll that would end the game is left for the referee, who draws the same one.
+            if mover == Player::CHANCE {
+                let outcome = luck.roll(rules, &end)?;
+                legal.truncate(1);
+                legal.fill(outcome);
+            }
             let Some(&mv) = legal.iter().find(|&&mv| rules.turn(&rules.after(&end, mv)).is_some()) else { break };
             rules.play(&mut end, mv);
             moves.push(mv);
+            luck.note_move(mover);
         }
         Ok(Record {
             number: 0,

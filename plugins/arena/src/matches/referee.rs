@@ -6,17 +6,18 @@ use std::time::{Duration, Instant};
 
 use search_core::alphabeta::Weight;
 use search_core::hash::hash_of;
-use search_core::{Budget, Notation, Rules};
+use search_core::{Budget, Notation, Player, Rules};
 
 use super::openings::{Openings, Schedule};
 use super::tally::GameResult;
 use crate::flags::{Limits, SearchOptions};
+use crate::luck::Luck;
 use crate::record::{file_stem, read_back};
 use crate::setup::Setup;
 use crate::{Agent, Ending, Engine, Error, Fault, Game, PlayerSpec, Record, Result, Turn};
 
 /// The games of one schedule, by index from 0. A round is one opening played once for each seat, with the players
-/// rotated each time. `players` has one for each seat.
+/// rotated each time and the same luck for each seat. `players` has one for each seat.
 pub(crate) trait Referee: Sync {
     fn seats(&self) -> u64;
     /// Whether payoffs say more than who won.
@@ -78,11 +79,20 @@ impl<G: Game> GameReferee<G> {
 
         let mut move_times = vec![(0, Duration::ZERO); players.len()];
         let mut forfeit = None;
+        let mut luck = Luck::after(rules, record.seed, &record.start, &record.moves);
         record.ending = loop {
             let Some(mover) = rules.turn(&record.end) else { break Ending::Finished };
             if record.moves.len() >= self.openings.max_plies {
                 break Ending::PlyCap;
             }
+            if mover == Player::CHANCE {
+                let outcome = luck.roll(rules, &record.end)?;
+                rules.play(&mut record.end, outcome);
+                record.moves.push(outcome);
+                luck.note_move(mover);
+                continue;
+            }
+            luck.note_move(mover);
             let agent = &mut agents[seating[mover.index()]];
             let (turn, started) = (Turn::new(&record.end, Budget::unlimited().stop_flag(stop)), Instant::now());
             let start_text = record.start_text.as_deref();
@@ -177,6 +187,8 @@ fn result_of<G: Game>(game: &G, record: &Record<G::Rules>, seating: Vec<usize>) 
     let key = chosen.iter().fold(hash_of(&(state, &seating, &record.payoffs)), |key, &mv| {
         rules.move_number(mv).map_or_else(|| hash_of(&(key, rules.move_text(mv))), |n| hash_of(&(key, n)))
     });
+    // Games that luck made alike are still separate evidence.
+    let key = if rules.has_chance() { hash_of(&(key, record.seed)) } else { key };
     GameResult {
         number: record.number,
         seating,

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::blocking::block_threat;
 use crate::engine::result_info;
+use crate::luck::check_supported;
 use crate::{Engine, Result, SearchInfo, Turn};
 
 /// A guess at the rest of a game, for dividing a clock without an evaluator.
@@ -19,7 +20,10 @@ pub(crate) struct SearchEngine<R, C> {
 impl<R: Rules, C: ChooseMove<R>> Engine<R> for SearchEngine<R, C> {
     fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
         let earlier = turn.earlier_hashes(&self.rules);
-        Ok(answer(&self.rules, turn, self.search.choose_after(turn.state, &earlier, &turn.timed_budget(MOVES_LEFT))))
+        let choice = self.search.choose_after(turn.state, &earlier, &turn.timed_budget(MOVES_LEFT));
+        // A solver may sit at a game of more seats that has no chance, where it plays the first legal move.
+        check_supported(choice.stopped.filter(|_| self.rules.players() == 2 || self.rules.has_chance()))?;
+        Ok(answer(&self.rules, turn, choice))
     }
 
     fn new_game(&mut self, seed: u64) -> Result {

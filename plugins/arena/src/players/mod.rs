@@ -2,6 +2,7 @@
 
 mod blocking;
 mod choosing;
+mod exact;
 mod mcts;
 mod proof;
 mod searches;
@@ -10,6 +11,7 @@ mod spec;
 mod weights;
 
 pub(crate) use choosing::{Hybrid, SearchEngine};
+pub(crate) use exact::ExactEngine;
 pub(crate) use mcts::MCTS_ABOUT;
 pub use mcts::MctsEngine;
 pub(crate) use proof::ProofEngine;

@@ -48,11 +48,16 @@ fn configure<R: Rules, E: Evaluator<R>>(rules: &R, mut evaluator: E, settings: &
     Ok(evaluator)
 }
 
+/// In a game with chance, the evaluation that stands for a payoff of 1.
+fn payoff_unit<R: Rules>(rules: &R, evaluator: &impl Evaluator<R>) -> Option<f64> {
+    rules.has_chance().then(|| evaluator.win_value().max(1).into())
+}
+
 /// `extra` is alpha-beta's hit rate in the transposition table, and its principal variation.
 fn send_report(
     listener: &dyn Fn(SearchInfo<'_>),
     depth: u32,
-    score: Score,
+    (score, payoff_unit): (Score, Option<f64>),
     nodes: u64,
     extra: Option<(f64, Vec<String>)>,
 ) {
@@ -67,6 +72,9 @@ fn send_report(
         }
         _ => Vec::new(),
     });
+    if let (Score::Estimate(estimate), Some(unit)) = (score, payoff_unit) {
+        info.push(("expected", json!(f64::from(estimate) / unit)));
+    }
     info.push(("nodes", json!(nodes)));
     if let Some((hit_rate, line)) = extra {
         info.extend([("hit_rate", json!((hit_rate * 1000.0).round() / 1000.0)), ("line", line.into())]);
@@ -100,8 +108,15 @@ impl<R: Rules, E: Evaluator<R>> Engine<R> for MinimaxEngine<R, E> {
     fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
         let budget = turn.timed_budget(self.evaluator.moves_left(&self.rules, turn.state));
         let report = minimax(&self.rules, &self.evaluator, turn.state, &budget);
+        crate::luck::check_supported(report.stopped)?;
         if let Some(listener) = turn.listener {
-            send_report(listener, report.depth, report.score, report.nodes, None);
+            send_report(
+                listener,
+                report.depth,
+                (report.score, payoff_unit(&self.rules, &self.evaluator)),
+                report.nodes,
+                None,
+            );
         }
         Ok(move_to_play(&self.rules, turn.state, &report))
     }
@@ -183,11 +198,11 @@ where
 {
     fn choose(&mut self, turn: &Turn<'_, R>) -> Result<Option<R::Move>> {
         let rules = &self.rules;
-        let earlier = turn.earlier_hashes(rules);
+        let (earlier, unit) = (turn.earlier_hashes(rules), payoff_unit(rules, self.search.evaluator()));
         let mut listener = |report: &Report<R::Move>| {
             if let Some(listener) = turn.listener {
                 let extra = (report.hit_rate(), move_texts(rules, &report.line));
-                send_report(listener, report.depth, report.score, report.nodes, Some(extra));
+                send_report(listener, report.depth, (report.score, unit), report.nodes, Some(extra));
             }
         };
         let mut request = Request::new(turn.state, &turn.budget).after(&earlier).on_depth(&mut listener);
@@ -200,7 +215,7 @@ where
         let chosen = move_to_play(rules, turn.state, &report);
         if let Some(listener) = turn.listener.filter(|_| chosen != report.best) {
             let extra = (report.hit_rate(), move_texts(rules, chosen.as_slice()));
-            send_report(listener, report.depth, report.score, report.nodes, Some(extra));
+            send_report(listener, report.depth, (report.score, unit), report.nodes, Some(extra));
         }
         Ok(chosen)
     }

@@ -180,7 +180,7 @@ impl<'a, G: Game> Session<'a, G> {
                 self.set_position(self.rules.parse_position(rest).or_else(|_| self.game.read_position(rest))?)
             }
             "play" => {
-                let mv = self.rules.parse_move(&self.state, rest)?;
+                let mv = crate::luck::parse_possible_move(&self.rules, &self.state, rest)?;
                 self.rules.play(&mut self.state, mv);
                 self.moves.push(mv);
             }

@@ -149,7 +149,7 @@ fn observe<R: Rules>(rules: &R, seat: Player, truth: &mut Line<R>, mv: R::Move) 
 fn moves_to<R: Notation>(rules: &R, text: &str, end: &R::State) -> Option<Vec<R::Move>> {
     let mut line = Line::at(rules.start());
     for word in words(text) {
-        line.play(rules, rules.parse_move(&line.end, word).ok()?);
+        line.play(rules, crate::luck::parse_possible_move(rules, &line.end, word).ok()?);
     }
     (line.end == *end).then_some(line.moves)
 }

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use search_core::chance::possible_moves;
 use search_core::{Notation, ParseError, Rules};
 
 use super::{Ending, Record};
 use crate::engine::move_texts;
+use crate::luck::parse_possible_move;
 use crate::{Error, Game, MoveOf, Result, StateOf, files};
 
 /// The longest text that is read again up to each of its characters.
@@ -150,7 +152,7 @@ pub(crate) fn of_position<G: Game>(game: &G, text: &str, end: &StateOf<G>) -> Hi
 fn spaced_moves<R: Notation>(rules: &R, text: &str, end: &R::State) -> Option<Vec<R::Move>> {
     let (mut state, mut moves) = (rules.start(), Vec::new());
     for word in search_core::words(text) {
-        let mv = rules.parse_move(&state, word).ok()?;
+        let mv = parse_possible_move(rules, &state, word).ok()?;
         rules.play(&mut state, mv);
         moves.push(mv);
     }
@@ -167,7 +169,7 @@ fn unspaced_moves<G: Game>(game: &G, text: &str, end: &StateOf<G>) -> Option<Vec
     for (length, _) in text.char_indices().rev() {
         let read = if length == 0 { Ok(rules.start()) } else { game.read_position(&text[..length]) };
         let Ok(earlier) = read else { continue };
-        if let Some(&mv) = rules.moves(&earlier).iter().find(|&&mv| rules.after(&earlier, mv) == later) {
+        if let Some(&mv) = possible_moves(rules, &earlier).iter().find(|&&mv| rules.after(&earlier, mv) == later) {
             moves.push(mv);
             later = earlier;
         }

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::{Ending, History, Record};
 use crate::engine::move_texts;
+use crate::luck::parse_possible_move;
 use crate::{Bytes, Error, Result, files};
 
 /// Raised only when a reader of the old version would misread the new. Added fields do not raise it.
@@ -168,7 +169,7 @@ impl SavedGame {
         if let Some(limits) = self.fields.limits.as_str() {
             record.limits = limits.into();
         }
-        record.ending = self.ending(rules.turn(&record.end))?;
+        record.ending = self.ending(rules.turn(&record.end).filter(|&mover| mover != Player::CHANCE))?;
         Ok(())
     }
 
@@ -223,7 +224,7 @@ fn texts(list: &Value) -> Vec<String> {
 fn play<R: Notation>(rules: &R, mut state: R::State, texts: &[String]) -> Result<(R::State, Vec<R::Move>)> {
     let mut moves = Vec::new();
     for (number, text) in (1_usize..).zip(texts) {
-        let mv = rules.parse_move(&state, text).map_err(|error| error.at(format_args!("move {number}")))?;
+        let mv = parse_possible_move(rules, &state, text).map_err(|error| error.at(format_args!("move {number}")))?;
         rules.play(&mut state, mv);
         moves.push(mv);
     }

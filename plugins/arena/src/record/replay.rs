@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use search_core::chance::random_move;
 use search_core::{Notation, ParseError, Random, Rules};
 
 use super::json::MAX_FILE_SIZE;
@@ -80,8 +81,7 @@ pub(crate) fn try_saving<R: Notation + Clone>(
     let (mut record, mut random) = (opening.clone(), Random::new(opening.seed));
     let cap = max_plies.min(MAX_TRIAL_PLIES);
     while rules.turn(&record.end).is_some() && record.moves.len() < cap {
-        let legal = rules.moves(&record.end);
-        let Some(&mv) = legal.get(random.below(legal.len().max(1) as u32) as usize) else { break };
+        let Some(mv) = random_move(rules, &record.end, &mut random) else { break };
         rules.play(&mut record.end, mv);
         record.moves.push(mv);
     }

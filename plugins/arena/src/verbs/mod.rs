@@ -43,10 +43,15 @@ impl Verbs {
     }
 }
 
+/// A game names only its players, and may index an array by them.
+fn mover_name(rules: &impl Notation, mover: Player) -> String {
+    if mover == Player::CHANCE { mover.to_string() } else { rules.player_name(mover) }
+}
+
 /// Whose turn it is, or how the game ended.
 pub(crate) fn status<R: Notation>(rules: &R, state: &R::State) -> String {
     if let Some(mover) = rules.turn(state) {
-        return format!("{} to move", rules.player_name(mover));
+        return format!("{} to move", mover_name(rules, mover));
     }
     final_status(&|who| (rules.player_name(who), rules.payoff(state, who)), rules.players())
 }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use search_core::chance::possible_moves;
 use search_core::perft::distinct_by_ply;
 use search_core::{Notation, OutOfMemory, Rules};
 use serde_json::json;
@@ -56,7 +57,7 @@ impl<G: Game> Verb for Perft<G> {
             return flags.print_total(game.perft(&state, flags.depth), out);
         }
         let mut total = 0;
-        for mv in rules.moves(&state) {
+        for mv in possible_moves(rules, &state) {
             let count = game.perft(&rules.after(&state, mv), flags.depth - 1);
             flags.print_move(&rules.move_text(mv), count, out)?;
             total += count;

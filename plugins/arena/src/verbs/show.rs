@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
+use search_core::chance::possible_moves;
 use search_core::{Notation, Player, Rules};
 use serde_json::{Map, Value};
 
@@ -116,11 +117,15 @@ pub fn position_json<G: Game>(game: &G, state: &StateOf<G>) -> Value {
     let mut fields = common_fields(
         rules.identity().name,
         rules.position_text(state),
-        rules.turn(state).map(|who| rules.player_name(who)),
-        move_texts(rules, &rules.moves(state)),
+        rules.turn(state).map(|who| super::mover_name(rules, who)),
+        move_texts(rules, &possible_moves(rules, state)),
         rules.players(),
         &|who| rules.payoff(state, who),
     );
+    if rules.turn(state) == Some(Player::CHANCE) {
+        let weights = possible_moves(rules, state).into_iter().map(|outcome| rules.chance_weight(state, outcome));
+        fields.insert("weights".into(), weights.collect());
+    }
     game.describe(state, &mut fields);
     fields.into()
 }

@@ -4,6 +4,7 @@ mod analyse;
 #[cfg(feature = "connect")]
 mod books;
 mod browser;
+mod chance;
 #[cfg(feature = "connect")]
 mod checking;
 mod command;

@@ -1,5 +1,6 @@
 //! Whatever does not understand chance refuses it, whether or not the game declares it.
 
+use search_core::book::Book;
 use search_core::path::{Answer, Puzzle};
 use search_core::proof::{self, CertifyError, CheckError, Compression, StreamReader};
 use search_core::retrograde::{Builder, Content, Dense, InMemory, Place, Plain, TableError, Tier};
@@ -91,6 +92,16 @@ fn the_checkers_refuse_a_certificate_that_takes_chance_for_the_opponent() {
         let refused = Some(CheckError::Stopped(Stop::Unsupported));
         assert_eq!(certificate.check(&casino, &start, MEMORY, &budget).err(), refused);
         assert_eq!(check_stream(&casino).err(), refused);
+    }
+}
+
+#[test]
+fn opening_books_refuse() {
+    for casino in declared_and_not() {
+        let mut solver = Solver::new(casino.clone(), MEMORY).unwrap();
+        let filled = Book::new(casino, &(0, false), 2, MEMORY)
+            .and_then(|mut book| book.fill(&mut solver, Aim::Payoff, &Budget::unlimited(), &mut |_| {}));
+        assert_eq!(filled.err(), UNSUPPORTED);
     }
 }
 

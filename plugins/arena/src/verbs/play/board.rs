@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
+use search_core::chance::possible_moves;
 use search_core::{Budget, Notation, ParseError, Player, Rules};
 
 use crate::engine::move_texts;
 use crate::flags::SearchOptions;
+use crate::luck::Luck;
 use crate::valuation::{Analyst, GameCursor};
 use crate::verbs::status;
 use crate::{Agent, Ending, Engine, Game, History, MoveOf, PlayerSpec, Result, StateOf, Turn, files, terminal};
@@ -15,6 +17,7 @@ use crate::{Agent, Ending, Engine, Game, History, MoveOf, PlayerSpec, Result, St
 pub(super) trait Board {
     fn seats(&self) -> u8;
     fn can_repeat(&self) -> bool;
+    fn has_chance(&self) -> bool;
     fn player_name(&self, who: Player) -> String;
     fn turn(&self) -> Option<Player>;
     fn status(&self) -> String;
@@ -25,6 +28,8 @@ pub(super) trait Board {
     fn moves_played(&self) -> Vec<String>;
 
     fn play(&mut self, text: &str) -> Result<(), ParseError>;
+    /// Plays chance's move by the luck of `seed`. It returns the outcome, unless that is hidden from one of `viewers`.
+    fn roll(&mut self, seed: u64, viewers: &[Player]) -> Result<Option<String>>;
     /// Takes back every move after the first `plies`.
     fn rewind(&mut self, plies: usize);
 
@@ -84,6 +89,10 @@ impl<G: Game> Board for GameBoard<G> {
         self.game.rules().can_repeat()
     }
 
+    fn has_chance(&self) -> bool {
+        self.game.rules().has_chance()
+    }
+
     fn player_name(&self, who: Player) -> String {
         self.game.rules().player_name(who)
     }
@@ -115,6 +124,22 @@ impl<G: Game> Board for GameBoard<G> {
 
     fn play(&mut self, text: &str) -> Result<(), ParseError> {
         self.game.rules().parse_move(&self.state, text).map(|mv| self.push(mv))
+    }
+
+    fn roll(&mut self, seed: u64, viewers: &[Player]) -> Result<Option<String>> {
+        let (rules, moves) = (self.game.rules(), [&self.earlier.moves[..], &self.moves].concat());
+        let outcome = Luck::after(rules, seed, &self.earlier.start, &moves).roll(rules, &self.state)?;
+        let next = rules.after(&self.state, outcome);
+        // It is no secret from a player whose view would be different after any other outcome.
+        let is_seen_by = |&who: &Player| {
+            let view = rules.view(&next, who);
+            let mut others =
+                possible_moves(rules, &self.state).into_iter().map(|other| rules.after(&self.state, other));
+            others.all(|other| other == next || rules.view(&other, who) != view)
+        };
+        let text = viewers.iter().all(is_seen_by).then(|| rules.move_text(outcome));
+        self.push(outcome);
+        Ok(text)
     }
 
     fn rewind(&mut self, plies: usize) {

@@ -3,16 +3,18 @@
 mod board;
 mod saving;
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use search_core::Player;
+use search_core::{Player, Rules};
 
 use self::board::{Board, GameBoard};
 use self::saving::Saving;
 use crate::files::{IgnoreClosedPipe, Lines};
 use crate::flags::SearchOptions;
+use crate::luck::PLY_CAP_WITH_CHANCE;
 use crate::setup::Setup;
 use crate::{Error, Game, History, PlayerSpec, Players, ProgressMonitor, Result, Verb, note, terminal};
 
@@ -45,7 +47,13 @@ impl<G: Game> Verb for Play<G> {
         let saving = Saving::new(self.save, self.setup.inputs())?;
         let (game, state, earlier) = self.setup.open_with_history()?;
         let earlier = earlier.unwrap_or_else(|_| History::new(state.clone()));
-        Session::new(&mut GameBoard::new(game, state, earlier), &self.seats, self.search, saving, out)?.play()
+        let mut search = self.search;
+        // A person would otherwise meet the same dice in every game.
+        if game.rules().has_chance() && search.seed == 0 && terminal::is_active() {
+            search.seed = RandomState::new().hash_one(()) % 1_000_000 + 1;
+            note(format_args!("--seed {} gives the same luck again", search.seed));
+        }
+        Session::new(&mut GameBoard::new(game, state, earlier), &self.seats, search, saving, out)?.play()
     }
 }
 
@@ -117,14 +125,19 @@ impl<'a> Session<'a> {
 
     /// Plays until the game stops, and gives the seat that resigned, if one did.
     fn play_moves(&mut self, has_human: bool) -> Result<Option<Player>> {
+        let cap = if self.board.has_chance() { PLY_CAP_WITH_CHANCE } else { PLY_CAP };
         loop {
             let Some(mover) = self.board.turn() else {
                 writeln!(self.out, "\n{}\n{}.", self.board.diagram(None), self.board.status())?;
                 return Ok(None);
             };
-            if !has_human && self.board.can_repeat() && self.by_human.len() == PLY_CAP {
-                writeln!(self.out, "\n{}\nStopped undecided after {PLY_CAP} plies.", self.board.diagram(None))?;
+            if !has_human && self.board.can_repeat() && self.by_human.len() == cap {
+                writeln!(self.out, "\n{}\nStopped undecided after {cap} plies.", self.board.diagram(None))?;
                 return Ok(None);
+            }
+            if mover == Player::CHANCE {
+                self.chance_turn()?;
+                continue;
             }
             let agent = self.seats[mover.index()];
             let action = match agent {
@@ -169,6 +182,14 @@ impl<'a> Session<'a> {
             None => {}
         }
         Ok(hint)
+    }
+
+    fn chance_turn(&mut self) -> Result {
+        let humans =
+            (0..u8::MAX).map(Player::new).zip(&self.seats).filter(|(_, agent)| agent.is_none()).map(|(who, _)| who);
+        let outcome = self.board.roll(self.options.seed, &Vec::from_iter(humans))?;
+        self.by_human.push(false);
+        Ok(writeln!(self.out, "Chance plays {}.", outcome.as_deref().unwrap_or("unseen"))?)
     }
 
     fn engine_turn(&mut self, agent: usize, mover: Player) -> Result<Action> {

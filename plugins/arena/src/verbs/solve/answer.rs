@@ -6,6 +6,7 @@ use search_core::solve::{Aim, Solution, Solve};
 use search_core::{Bounds, Budget, Notation, Outcome, Rules, Stop};
 use serde_json::json;
 
+use super::expected::ExpectedAnswer;
 use crate::engine::move_texts;
 use crate::flags::Format;
 use crate::{Game, MoveOf, Result, StateOf, terminal};
@@ -18,7 +19,7 @@ pub(super) struct Query {
     outcome_only: bool,
     /// Solve every legal move, and print a line for each
     #[arg(long)]
-    each_move: bool,
+    pub each_move: bool,
     /// Add the best line of play as a fourth field
     #[arg(long, conflicts_with_all = ["scores", "each_move"])]
     line: bool,
@@ -30,7 +31,24 @@ pub(super) struct Query {
     format: Format,
 }
 
-pub(super) struct Answer {
+impl Query {
+    /// An option that was given, and has no meaning in a game with chance.
+    pub(super) fn needing_certainty(self) -> Option<&'static str> {
+        let options = [(self.outcome_only, "--outcome-only"), (self.line, "--line"), (self.scores, "--scores")];
+        options.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
+    }
+
+    fn is_for_person(self) -> bool {
+        terminal::is_active() && !self.format.json
+    }
+}
+
+pub(super) enum Answer {
+    Certain(CertainAnswer),
+    Expected(ExpectedAnswer, Query),
+}
+
+pub(super) struct CertainAnswer {
     query: Query,
     root: Row,
     each_move: Vec<Row>,
@@ -53,6 +71,51 @@ struct Row {
 }
 
 impl Answer {
+    pub(super) fn nodes(&self) -> u64 {
+        match self {
+            Self::Certain(answer) => answer.root.nodes + answer.each_move.iter().map(|found| found.nodes).sum::<u64>(),
+            Self::Expected(answer, _) => answer.nodes,
+        }
+    }
+
+    pub(super) fn stopped(&self) -> Option<Stop> {
+        match self {
+            Self::Certain(answer) => answer.root.stopped,
+            Self::Expected(answer, _) => answer.stopped,
+        }
+    }
+
+    pub(super) fn score(&self) -> Option<i32> {
+        if let Self::Certain(answer) = self { answer.root.score } else { None }
+    }
+
+    /// Why some search did not finish, and whether the outcomes are known all the same, if a person is to be told.
+    pub(super) fn shortfall(&self) -> Option<(Stop, bool)> {
+        match self {
+            Self::Certain(answer) => {
+                let stop =
+                    answer.printed().iter().find_map(|row| row.stopped).filter(|_| answer.query.is_for_person())?;
+                Some((stop, answer.printed().iter().all(|row| row.outcome.is_some())))
+            }
+            Self::Expected(answer, query) => Some((answer.stopped.filter(|_| query.is_for_person())?, false)),
+        }
+    }
+
+    /// `is_one_of_many` says whether a person needs the position to tell this answer from others.
+    pub(super) fn write(&self, position: Option<&str>, is_one_of_many: bool, out: &mut dyn Write) -> Result {
+        match self {
+            Self::Certain(answer) => answer.write(position, is_one_of_many, out)?,
+            Self::Expected(answer, query) if query.format.json => writeln!(out, "{}", answer.to_json(position))?,
+            Self::Expected(answer, query) if query.is_for_person() => {
+                answer.write_table(position.filter(|_| is_one_of_many), out)?;
+            }
+            Self::Expected(answer, _) => answer.write_lines(out)?,
+        }
+        Ok(out.flush()?)
+    }
+}
+
+impl CertainAnswer {
     /// Each search, of the position, a move or the line, has the whole of `budget`.
     pub(super) fn find<G: Game>(
         game: &G,
@@ -101,28 +164,6 @@ impl Answer {
         Self { query, root, each_move, columns, line }
     }
 
-    pub(super) fn nodes(&self) -> u64 {
-        self.root.nodes + self.each_move.iter().map(|found| found.nodes).sum::<u64>()
-    }
-
-    pub(super) fn stopped(&self) -> Option<Stop> {
-        self.root.stopped
-    }
-
-    pub(super) fn score(&self) -> Option<i32> {
-        self.root.score
-    }
-
-    /// Why some search did not finish, and whether the outcomes are known all the same, if a person is to be told.
-    pub(super) fn shortfall(&self) -> Option<(Stop, bool)> {
-        let stop = self.printed().iter().find_map(|row| row.stopped).filter(|_| self.is_for_person())?;
-        Some((stop, self.printed().iter().all(|row| row.outcome.is_some())))
-    }
-
-    fn is_for_person(&self) -> bool {
-        terminal::is_active() && !self.query.format.json
-    }
-
     fn printed(&self) -> &[Row] {
         if self.each_move.is_empty() { std::slice::from_ref(&self.root) } else { &self.each_move }
     }
@@ -150,9 +191,8 @@ impl Answer {
         Ok(())
     }
 
-    /// `is_one_of_many` says whether a person needs the position to tell this answer from others.
-    pub(super) fn write(&self, position: Option<&str>, is_one_of_many: bool, out: &mut dyn Write) -> Result {
-        if self.is_for_person() {
+    fn write(&self, position: Option<&str>, is_one_of_many: bool, out: &mut dyn Write) -> Result {
+        if self.query.is_for_person() {
             self.write_table(position.filter(|_| is_one_of_many), out)?;
         } else if self.query.format.json {
             let mut object = self.root.json();
@@ -172,7 +212,7 @@ impl Answer {
                 writeln!(out, "{}\t{}\t{}{line}", found.outcome(), or_dash(found.plies), or_dash(found.best.as_ref()))?;
             }
         }
-        Ok(out.flush()?)
+        Ok(())
     }
 
     fn scores(&self) -> Vec<String> {
@@ -202,7 +242,7 @@ impl Row {
     }
 }
 
-fn stop_word(stop: Stop) -> &'static str {
+pub(super) fn stop_word(stop: Stop) -> &'static str {
     match stop {
         Stop::Nodes => "nodes",
         Stop::Time => "time",
@@ -213,6 +253,6 @@ fn stop_word(stop: Stop) -> &'static str {
     }
 }
 
-fn or_dash(field: Option<impl ToString>) -> String {
+pub(super) fn or_dash(field: Option<impl ToString>) -> String {
     field.map_or("-".into(), |field| field.to_string())
 }

@@ -2,6 +2,7 @@
 
 mod advice;
 mod answer;
+mod expected;
 mod problem;
 
 use std::io::Write;
@@ -14,10 +15,12 @@ use search_core::{Budget, Rules, Stop, SystemClock};
 
 use self::advice::advice;
 use self::answer::Query;
+use self::expected::ChanceSolver;
 use self::problem::{GameProblem, Problem};
 use crate::book::BookOption;
 use crate::files::{self, IgnoreClosedPipe, Lines};
 use crate::flags::{Limits, Memory};
+use crate::luck::check_supported;
 use crate::positions::{Entry, Scores, next_entry};
 use crate::proofs::{MIN_MEMORY, MemoryLimit};
 use crate::setup::{Position, START, Setup};
@@ -83,20 +86,25 @@ impl<G: Game> Verb for Solve<G> {
         }
         let (game, chosen) = self.setup.choose()?;
         let Position { state, text } = chosen.unwrap_or_else(|| Position { state: game.start(), text: None });
-        let lines = flags.open_file(game.rules().players())?;
-        let solver = self.book.0.before_solver(&game, game.solver(flags.memory.bytes())?);
-        let mut solver = solver.map_err(|error| error.within("--book"))?;
-        if !solver.set_threads(flags.threads)? {
+        let (has_chance, chance) = (game.rules().has_chance(), ChanceSolver::new(game.rules(), flags.memory.bytes()));
+        let lines = flags.open_file(game.rules().players(), has_chance)?;
+        let solver = game.solver(if has_chance { 0 } else { flags.memory.bytes() })?;
+        let mut solver = self.book.0.before_solver(&game, solver).map_err(|error| error.within("--book"))?;
+        if !(if has_chance { flags.threads.get() == 1 } else { solver.set_threads(flags.threads)? }) {
             note("warning: --threads: this game's solver works on one thread");
         }
-        flags.solve(&mut GameProblem { game: &game, solver, state }, text, lines, out)
+        flags.solve(&mut GameProblem { game: &game, solver, chance, state }, text, lines, out)
     }
 }
 
 impl Flags {
-    /// Opens any `--file`, if a game with so many `players` can be solved at all.
-    fn open_file(&self, players: u8) -> Result<Option<Lines>> {
-        if players != 2 {
+    /// Opens any `--file`, if a game with so many `players` can be solved as asked.
+    fn open_file(&self, players: u8, has_chance: bool) -> Result<Option<Lines>> {
+        let option = self.certificate.as_ref().map(|_| "--certificate").or(self.query.needing_certainty());
+        if let Some(option) = option.filter(|_| has_chance) {
+            return Err(Error::at(option, "it is unsupported in a game with chance, which has only expected payoffs"));
+        }
+        if players != 2 && !(has_chance && players == 1) {
             return Err(Error::input(format_args!("only games of two players can be solved, not of {players}")));
         }
         self.file.as_deref().map(Lines::open).transpose()
@@ -167,7 +175,8 @@ impl Run<'_> {
         self.nodes += answer.nodes();
         let ending = monitor.finish();
         self.problem.check_solver()?;
-        if let Some(stop @ (Stop::Unsupported | Stop::Tablebase)) = answer.stopped() {
+        check_supported(answer.stopped())?;
+        if let Some(stop @ Stop::Tablebase) = answer.stopped() {
             return Err(Error::input(stop));
         }
         if answer.stopped() == Some(Stop::Memory) {

@@ -4,7 +4,8 @@ use search_core::proof::{Certified, CheckError, Effort, StreamCertificate, Strea
 use search_core::solve::Solve;
 use search_core::{Budget, Notation, ParseError, Rules};
 
-use super::answer::{Answer, Query};
+use super::answer::{Answer, CertainAnswer, Query};
+use super::expected::ChanceSolver;
 use crate::options::CheckLimits;
 use crate::positions::PositionSyntax;
 use crate::proofs::MemoryLimit;
@@ -43,6 +44,8 @@ pub(super) trait Problem {
 pub(super) struct GameProblem<'a, G: Game> {
     pub game: &'a G,
     pub solver: Box<dyn Solve<G::Rules>>,
+    /// Takes the place of `solver` in a game with chance.
+    pub chance: ChanceSolver<'a, G::Rules>,
     pub state: StateOf<G>,
 }
 
@@ -69,7 +72,10 @@ impl<G: Game> Problem for GameProblem<'_, G> {
     }
 
     fn solve(&mut self, query: Query, budget: &Budget<'_>) -> Answer {
-        Answer::find(self.game, &mut *self.solver, &self.state, query, budget)
+        match self.game.rules().has_chance() {
+            true => Answer::Expected(self.chance.solve(&self.state, query.each_move, budget), query),
+            false => Answer::Certain(CertainAnswer::find(self.game, &mut *self.solver, &self.state, query, budget)),
+        }
     }
 
     fn check_solver(&self) -> Result {
