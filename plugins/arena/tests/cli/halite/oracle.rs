@@ -37,6 +37,7 @@ fn moves_and_payback_are_those_of_the_library_having_watched_the_game() {
         panic!("expected one player: {answer}")
     };
     assert!((player["earnings"].as_f64().unwrap() - forecast.earnings).abs() < 0.1 && player["player"] == "B");
+    assert!((player["chance"].as_f64().unwrap() - forecast.chance).abs() < 1e-4);
     assert_eq!(folder.ask("payback")["players"][3]["repays"], true);
     assert_eq!(folder.ask("payback --record @game-0001.json --step 118")["players"][0]["repays"], false);
 }

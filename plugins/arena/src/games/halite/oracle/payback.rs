@@ -18,7 +18,7 @@ impl Question for Payback {
         let (price, rounds) = (game.rules.config().spawn_cost, game.rules.rounds_left(state));
         let mut overlay = Overlay::default();
         overlay.caption.push(format!("A ship built now costs {price}, with {} left. Estimates:", count_rounds(rounds)));
-        let mut table = vec!["player  repays  earnings     gain  can build".into()];
+        let mut table = vec!["player  repays  chance  earnings     gain  can build".into()];
         let mut players = Vec::new();
         for (player, fleet) in state.players().zip(state.fleets()) {
             if fleet.status() != Status::Active || game.seat().is_some_and(|seat| seat != player) {
@@ -32,18 +32,24 @@ impl Question for Payback {
             };
             overlay.highlights.extend(fleet.yards().iter().filter(|_| repays).map(|yard| yard.at));
             let (word, verdict) = if repays { ("yes", "repays") } else { ("no", "does not repay") };
-            overlay.caption.push(format!("For {name} it {verdict}: it would bank {earnings:.0}."));
-            table.push(format!("{name:6}  {word:6}  {earnings:8.0}  {gain:7.0}  {}", obstacle.unwrap_or("yes")));
+            let percent = 100.0 * forecast.chance;
+            overlay
+                .caption
+                .push(format!("For {name} it probably {verdict}: the chance that it does is {percent:.0}%."));
+            table.push(format!(
+                "{name:6}  {word:6}  {percent:5.0}%  {earnings:8.0}  {gain:7.0}  {}",
+                obstacle.unwrap_or("yes")
+            ));
             players.push(json!({
                 "player": name, "repays": repays, "earnings": rounded(earnings, 1), "gain": rounded(gain, 1),
-                "can_build": obstacle.is_none(),
+                "chance": rounded(forecast.chance, 4), "can_build": obstacle.is_none(),
             }));
         }
         if !overlay.highlights.is_empty() {
             overlay.caption.push("The shipyards at which it repays are highlighted.".into());
         }
-        table.push("Earnings are what the ship banks. Gain is what it adds to its fleet's income".into());
-        table.push("if nobody builds another.".into());
+        table.push("Earnings are the median of what such a ship banks. Gain is what it adds to".into());
+        table.push("its fleet's income if nobody builds another.".into());
         Ok(Answer { overlay, table, json: json!({ "cost": price, "rounds_left": rounds, "players": players }) })
     }
 }
