@@ -26,6 +26,8 @@ impl Game for Pig {
     type Rules = Self;
     type Options = Options;
 
+    const HAS_PARANOID: bool = false;
+
     fn name() -> String {
         "pig".into()
     }

@@ -1,5 +1,6 @@
 //! What the command line needs to know about a game.
 
+mod paranoid;
 mod players;
 
 use std::num::NonZeroUsize;
@@ -11,6 +12,7 @@ use search_core::proof::CertifyError;
 use search_core::solve::{Solve, Solver};
 use search_core::{Bounds, Budget, Notation, ParseError, Rules};
 
+pub(crate) use self::paranoid::ParanoidGame;
 pub use self::players::Players;
 use crate::picture::{Picture, Scene};
 use crate::record::{self, SavedGame};
@@ -83,6 +85,10 @@ pub trait Game: Sized + Sync + 'static {
 
     /// What `show --mark` can add to the game's [picture](Self::picture): each a name, and a few words for help.
     const PICTURE_MARKS: &'static [(&'static str, &'static str)] = &[];
+
+    /// Whether a game of more than two players gets the [`Paranoid`](search_core::Paranoid) searches: `alphabeta`,
+    /// `minimax` and `solve --paranoid`. A game that is always for two compiles sooner without them.
+    const HAS_PARANOID: bool = true;
 
     /// The word on the command line.
     fn name() -> String;

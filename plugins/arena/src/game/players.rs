@@ -3,10 +3,12 @@
 use std::any::TypeId;
 
 use search_core::alphabeta::{Evaluator, Indifferent};
-use search_core::{ChooseMove, Rules, Solve};
+use search_core::{ChooseMove, ParanoidEvaluator, Rules, Solve};
 
 use super::Game;
-use crate::players::{ALPHABETA_ABOUT, ExactEngine, Hybrid, MCTS_ABOUT, ProofEngine, RandomEngine, SearchEngine};
+use crate::players::{
+    ALPHABETA_ABOUT, ExactEngine, Hybrid, MCTS_ABOUT, ParanoidEngine, ProofEngine, RandomEngine, SearchEngine,
+};
 use crate::protocol::ProgramEngine;
 use crate::{AlphaBetaEngine, Engine, Error, MinimaxEngine, Result, Settings, book};
 
@@ -104,11 +106,26 @@ impl<G: Game> Players<G> {
         self
     }
 
-    /// Adds `minimax` and `alphabeta` with the evaluator `E`, and prefers `alphabeta`.
+    /// Adds `minimax` and `alphabeta` with the evaluator `E`, and prefers `alphabeta`. With more than two players each
+    /// is [paranoid](search_core::Paranoid).
     pub fn evaluating<E: Evaluator<G::Rules> + Default + Sync + 'static>(&mut self) -> &mut Self {
         self.searching(
-            |game, settings| Ok(Box::new(MinimaxEngine::new(game.rules().clone(), E::default(), settings)?)),
-            |game, settings| Ok(Box::new(AlphaBetaEngine::new(game.rules().clone(), E::default(), settings)?)),
+            |game, settings| match game.rules().players() {
+                3.. if G::HAS_PARANOID => {
+                    Ok(Box::new(ParanoidEngine::new(game.rules(), settings, |rules, settings| {
+                        MinimaxEngine::new(rules, ParanoidEvaluator(E::default()), settings)
+                    })?))
+                }
+                _ => Ok(Box::new(MinimaxEngine::new(game.rules().clone(), E::default(), settings)?)),
+            },
+            |game, settings| match game.rules().players() {
+                3.. if G::HAS_PARANOID => {
+                    Ok(Box::new(ParanoidEngine::new(game.rules(), settings, |rules, settings| {
+                        AlphaBetaEngine::new(rules, ParanoidEvaluator(E::default()), settings)
+                    })?))
+                }
+                _ => Ok(Box::new(AlphaBetaEngine::new(game.rules().clone(), E::default(), settings)?)),
+            },
         );
         self.names.evaluates = TypeId::of::<E>() != TypeId::of::<Indifferent>();
         self

@@ -51,6 +51,8 @@ impl Game for ConnectN {
     type Rules = AnyConnect;
     type Options = Options;
 
+    const HAS_PARANOID: bool = false;
+
     fn name() -> String {
         "connect".into()
     }

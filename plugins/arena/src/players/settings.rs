@@ -26,7 +26,7 @@ use crate::{Bytes, Error, Result, parse_count, parse_duration, parse_threads};
 /// assert_eq!(settings.memory(), 1 << 20);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Settings {
     unread: Vec<(String, String)>,
     known: Vec<&'static str>,

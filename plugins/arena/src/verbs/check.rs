@@ -7,6 +7,7 @@ use search_core::{Notation, ParseError};
 
 use crate::checking::report_mismatch;
 use crate::flags::{CheckLimits, Format};
+use crate::game::ParanoidGame;
 use crate::setup::GameOptions;
 use crate::{CertificateFile, Error, Game, Result, Verb, files};
 
@@ -40,13 +41,26 @@ impl<G: Game> Verb for Check<G> {
     const EXAMPLE: &'static str = "answer.proof";
 
     fn run(self, out: &mut dyn Write) -> Result {
-        let Flags { file, position, limits, format } = self.flags;
-        let (file, name) = (CertificateFile::open(&file, G::CERTIFICATE_KINDS)?, files::name(&file));
-        let has_record = self.options.has_record();
-        let game = match self.options.game_of(file.game(), &name) {
+        let (flags, has_record) = (self.flags, self.options.has_record());
+        let (file, name) = (CertificateFile::open(&flags.file, G::CERTIFICATE_KINDS)?, files::name(&flags.file));
+        let paranoid = file.game().split_paranoid().filter(|_| G::HAS_PARANOID);
+        let game = match self.options.game_of(paranoid.as_ref().map_or(file.game(), |(own, _)| own), &name) {
             Ok(game) => game,
             Err(error) => return file.skip().and(Err(error)),
         };
+        match paranoid {
+            Some((_, seat)) if G::HAS_PARANOID => match ParanoidGame::of(game, seat) {
+                Ok(game) => flags.check(&game, file, has_record, out),
+                Err(error) => file.skip().and(Err(error.within(name))),
+            },
+            _ => flags.check(&game, file, has_record, out),
+        }
+    }
+}
+
+impl Flags {
+    fn check<G: Game>(self, game: &G, file: CertificateFile, has_record: bool, out: &mut dyn Write) -> Result {
+        let (name, Self { position, limits, format, .. }) = (files::name(&self.file), self);
         let rules = &game.rules_for_files();
         let typed = position.map(|text| game.read_position(&text).map_err(|error| Error::at("--position", error)));
         if let Some(expected) = typed.transpose()?.or_else(|| has_record.then(|| game.start()))

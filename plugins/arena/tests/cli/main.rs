@@ -26,6 +26,7 @@ mod matches;
 #[cfg(feature = "onitama")]
 mod onitama;
 mod own_game;
+mod paranoid;
 #[cfg(any(feature = "freckers", feature = "grid"))]
 mod path;
 mod pictures;

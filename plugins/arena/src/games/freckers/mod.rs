@@ -43,6 +43,8 @@ impl Game for FreckersGame {
     type Rules = Freckers;
     type Options = Options;
 
+    const HAS_PARANOID: bool = false;
+
     fn name() -> String {
         "freckers".into()
     }

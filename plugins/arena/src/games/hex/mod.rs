@@ -84,6 +84,7 @@ impl Game for HexGame {
     type Rules = Hex;
     type Options = Options;
 
+    const HAS_PARANOID: bool = false;
     const CERTIFICATE_KINDS: &'static [CertificateKind] = &[proofs::CONNECTIONS];
     const PICTURE_MARKS: &'static [(&'static str, &'static str)] = svg::MARKS;
 

@@ -45,6 +45,8 @@ impl Game for OnitamaGame {
     type Rules = Onitama;
     type Options = Options;
 
+    const HAS_PARANOID: bool = false;
+
     fn name() -> String {
         "onitama".into()
     }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use search_core::solve::{Aim, Solution, Solve};
-use search_core::{Bounds, Budget, Notation, Outcome, Rules, Stop};
+use search_core::{Bounds, Budget, Notation, Outcome, Player, Rules, Stop};
 use serde_json::json;
 
 use super::expected::ExpectedAnswer;
@@ -29,6 +29,9 @@ pub(super) struct Query {
     scores: bool,
     #[command(flatten)]
     format: Format,
+    /// Whose results to give, in place of the side to move's.
+    #[arg(skip)]
+    pub reported_for: Option<Player>,
 }
 
 impl Query {
@@ -132,7 +135,7 @@ impl CertainAnswer {
             Some(Outcome::Loss) => Bounds::with_payoffs(i32::MIN..=-1),
             _ => bounds,
         };
-        let found = |solution: Solution<MoveOf<G>>| Row {
+        let row = |solution: Solution<MoveOf<G>>| Row {
             result: terminal::result_text(rules, solution.player, margin(solution.bounds)),
             outcome: solution.outcome(),
             payoff: solution.payoff(),
@@ -142,6 +145,12 @@ impl CertainAnswer {
             best: solution.best.map(|mv| rules.move_text(mv)),
             nodes: solution.nodes,
             stopped: solution.stopped,
+        };
+        let found = |mut solution: Solution<MoveOf<G>>| {
+            if let Some(player) = query.reported_for.filter(|&player| player != solution.player) {
+                (solution.player, solution.bounds) = (player, -solution.bounds);
+            }
+            row(solution)
         };
         let mut root = found(solver.solve(state, aim, budget));
         // The position's own move is named only once it is proven to keep the outcome.

@@ -6,7 +6,7 @@ use search_core::chance::{Expected, possible_moves};
 use search_core::{Budget, Expectations, Notation, Stop};
 use serde_json::{Value, json};
 
-use super::answer::{or_dash, stop_word};
+use super::answer::{Query, or_dash, stop_word};
 use crate::{Result, terminal};
 
 /// Solves positions, and keeps the values for any that can be reached from the last.
@@ -17,7 +17,7 @@ pub(super) struct ChanceSolver<'a, R: Notation> {
 }
 
 pub(super) struct ExpectedAnswer {
-    /// The name of the side to move, whose values these are.
+    /// The name of the player whose values these are.
     player: String,
     /// Whether no payoff is beyond 1 in a game of two, so that a value can be given as a share of the points.
     has_share: bool,
@@ -38,7 +38,7 @@ impl<'a, R: Notation> ChanceSolver<'a, R> {
         Self { rules, memory, solved: None }
     }
 
-    pub(super) fn solve(&mut self, state: &R::State, each_move: bool, budget: &Budget<'_>) -> ExpectedAnswer {
+    pub(super) fn solve(&mut self, state: &R::State, query: Query, budget: &Budget<'_>) -> ExpectedAnswer {
         let (rules, mut nodes, mut stopped) = (self.rules, 0, None);
         self.solved.take_if(|exact| exact.stopped().is_some() || exact.value(state).is_none());
         if self.solved.is_none() {
@@ -49,13 +49,18 @@ impl<'a, R: Notation> ChanceSolver<'a, R> {
         }
         let exact = self.solved.as_ref();
         let best = exact.filter(|_| stopped.is_none()).and_then(|exact| exact.best_move(state));
-        let after =
-            |mv| Row { value: exact.and_then(|exact| exact.value_of_move(state, mv)), mv: Some(rules.move_text(mv)) };
+        let mover = rules.side_to_move(state);
+        let player = query.reported_for.unwrap_or(mover);
+        let row = |value: Option<Expected>, mv: Option<R::Move>| Row {
+            value: value.map(|value| if player == mover { value } else { -value }),
+            mv: mv.map(|mv| rules.move_text(mv)),
+        };
+        let after = |mv| row(exact.and_then(|exact| exact.value_of_move(state, mv)), Some(mv));
         ExpectedAnswer {
-            player: rules.player_name(rules.side_to_move(state)),
+            player: rules.player_name(player),
             has_share: rules.max_payoff() == 1 && rules.players() == 2,
-            root: Row { value: exact.and_then(|exact| exact.value(state)), mv: best.map(|mv| rules.move_text(mv)) },
-            each_move: each_move.then(|| possible_moves(rules, state).into_iter().map(after).collect()),
+            root: row(exact.and_then(|exact| exact.value(state)), best),
+            each_move: query.each_move.then(|| possible_moves(rules, state).into_iter().map(after).collect()),
             nodes,
             stopped,
         }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use search_core::proof::{CheckError, Compression, Effort};
-use search_core::{Budget, Rules, Stop, SystemClock};
+use search_core::{Budget, Player, Rules, Stop, SystemClock};
 
 use self::advice::advice;
 use self::answer::Query;
@@ -20,11 +20,12 @@ use self::problem::{GameProblem, Problem};
 use crate::book::BookOption;
 use crate::files::{self, IgnoreClosedPipe, Lines};
 use crate::flags::{Limits, Memory};
+use crate::game::ParanoidGame;
 use crate::luck::check_supported;
 use crate::positions::{Entry, Scores, next_entry};
 use crate::proofs::{MIN_MEMORY, MemoryLimit};
 use crate::setup::{Position, START, Setup};
-use crate::{Bytes, Error, Game, ProgressMonitor, Result, Verb, note, parse_threads};
+use crate::{Bytes, Error, Game, ProgressMonitor, Result, StateOf, Verb, note, parse_threads};
 
 /// The most time that is spent on finding out whether a game hides something.
 const SAMPLING_TIME: Duration = Duration::from_millis(200);
@@ -38,6 +39,9 @@ pub(super) struct Solve<G: Game> {
     flags: Flags,
     #[command(flatten)]
     book: BookOption,
+    /// In a game of three or more, solve what this seat, counted from 1, can force against all the others
+    #[arg(long, value_name = "SEAT", hide = !G::HAS_PARANOID, value_parser = clap::value_parser!(u8).range(1..))]
+    paranoid: Option<u8>,
 }
 
 #[derive(clap::Args)]
@@ -76,7 +80,7 @@ impl<G: Game> Verb for Solve<G> {
     const EXAMPLE: &'static str = "--outcome-only --time 10s";
 
     fn run(self, out: &mut dyn Write) -> Result {
-        let flags = self.flags;
+        let mut flags = self.flags;
         if flags.certificate.as_deref() == Some(Path::new("-")) {
             return Err(Error::at("--certificate", "the answer goes to standard output; expected the name of a file"));
         }
@@ -86,18 +90,39 @@ impl<G: Game> Verb for Solve<G> {
         }
         let (game, chosen) = self.setup.choose()?;
         let Position { state, text } = chosen.unwrap_or_else(|| Position { state: game.start(), text: None });
-        let (has_chance, chance) = (game.rules().has_chance(), ChanceSolver::new(game.rules(), flags.memory.bytes()));
-        let lines = flags.open_file(game.rules().players(), has_chance)?;
-        let solver = game.solver(if has_chance { 0 } else { flags.memory.bytes() })?;
-        let mut solver = self.book.0.before_solver(&game, solver).map_err(|error| error.within("--book"))?;
-        if !(if has_chance { flags.threads.get() == 1 } else { solver.set_threads(flags.threads)? }) {
-            note("warning: --threads: this game's solver works on one thread");
+        match self.paranoid {
+            None => flags.run(&game, &self.book, state, text, out),
+            Some(seat) if G::HAS_PARANOID => {
+                let game = ParanoidGame::of(game, Player::new(seat - 1)).map_err(|error| error.within("--paranoid"))?;
+                flags.query.reported_for = Some(Player::FIRST);
+                flags.run(&game, &self.book, state, text, out)
+            }
+            Some(_) => {
+                Err(Error::at("--paranoid", "this game has no paranoid search; it is for three or more players"))
+            }
         }
-        flags.solve(&mut GameProblem { game: &game, solver, chance, state }, text, lines, out)
     }
 }
 
 impl Flags {
+    fn run<G: Game>(
+        self,
+        game: &G,
+        book: &BookOption,
+        state: StateOf<G>,
+        text: Option<String>,
+        out: &mut dyn Write,
+    ) -> Result {
+        let (has_chance, chance) = (game.rules().has_chance(), ChanceSolver::new(game.rules(), self.memory.bytes()));
+        let lines = self.open_file(game.rules().players(), has_chance)?;
+        let solver = game.solver(if has_chance { 0 } else { self.memory.bytes() })?;
+        let mut solver = book.0.before_solver(game, solver).map_err(|error| error.within("--book"))?;
+        if !(if has_chance { self.threads.get() == 1 } else { solver.set_threads(self.threads)? }) {
+            note("warning: --threads: this game's solver works on one thread");
+        }
+        self.solve(&mut GameProblem { game, solver, chance, state }, text, lines, out)
+    }
+
     /// Opens any `--file`, if a game with so many `players` can be solved as asked.
     fn open_file(&self, players: u8, has_chance: bool) -> Result<Option<Lines>> {
         let option = self.certificate.as_ref().map(|_| "--certificate").or(self.query.needing_certainty());
@@ -105,7 +130,10 @@ impl Flags {
             return Err(Error::at(option, "it is unsupported in a game with chance, which has only expected payoffs"));
         }
         if players != 2 && !(has_chance && players == 1) {
-            return Err(Error::input(format_args!("only games of two players can be solved, not of {players}")));
+            let advice = if players > 2 { "; --paranoid SEAT solves one seat against the others" } else { "" };
+            return Err(Error::input(format_args!(
+                "only games of two players can be solved, not of {players}{advice}"
+            )));
         }
         self.file.as_deref().map(Lines::open).transpose()
     }

@@ -73,7 +73,7 @@ impl<G: Game> Problem for GameProblem<'_, G> {
 
     fn solve(&mut self, query: Query, budget: &Budget<'_>) -> Answer {
         match self.game.rules().has_chance() {
-            true => Answer::Expected(self.chance.solve(&self.state, query.each_move, budget), query),
+            true => Answer::Expected(self.chance.solve(&self.state, query, budget), query),
             false => Answer::Certain(CertainAnswer::find(self.game, &mut *self.solver, &self.state, query, budget)),
         }
     }
