@@ -7,7 +7,7 @@ use super::features::{FEATURES, FeatureContext, Past};
 use crate::fitted::PRIOR;
 use crate::order::STAY;
 use crate::state::SEATS;
-use crate::{Action, Halite, Order, Ship, State, UnitId};
+use crate::{Action, Halite, Order, Ship, State, Torus, UnitId};
 
 /// How far one observed choice moves the weights.
 const LEARNING_RATE: f32 = 0.02;
@@ -79,8 +79,8 @@ impl Forecaster {
 
     /// The likely next `rounds` orders of each ship of `state`, in the order of [`State::ships`].
     ///
-    /// Every ship makes its likeliest move, the round is played, and so on. A list is shorter if its
-    /// ship sinks or the game ends first.
+    /// Every ship makes its likeliest move that does not meet a surer ship of its own fleet, the round is played, and so
+    /// on. A list is shorter if its ship sinks or the game ends first.
     pub fn likely_moves(&self, game: &Halite, state: &State, rounds: usize) -> Vec<(UnitId, Vec<Order>)> {
         let mut lines: Vec<_> = state.ships().map(|ship| (ship.id, Vec::new())).collect();
         let (mut future, mut state) = (self.clone(), state.clone());
@@ -92,15 +92,34 @@ impl Forecaster {
             let mut actions = vec![Action::new(); state.fleets().len()];
             // No ship is built, so the survivors come in the order of the lines.
             let mut rest = lines.iter_mut();
-            for odds in &future.odds {
-                actions[odds.ship.owner.index()].give(odds.ship.id, odds.likeliest());
+            for (odds, order) in future.odds.iter().zip(future.joint_orders(state.torus())) {
+                actions[odds.ship.owner.index()].give(odds.ship.id, order);
                 if let Some((_, orders)) = rest.find(|(id, _)| *id == odds.ship.id) {
-                    orders.push(odds.likeliest());
+                    orders.push(order);
                 }
             }
             game.step(&mut state, &actions);
         }
         lines
+    }
+
+    /// An order for each ship. Players keep their own ships apart, so the surest choose first, and the others take their
+    /// likeliest cell that is left.
+    fn joint_orders(&self, torus: Torus) -> Vec<Order> {
+        let mut orders: Vec<Order> = self.odds.iter().map(Odds::likeliest).collect();
+        let sureness = |place: usize| self.odds[place].chance(orders[place]);
+        let mut places: Vec<usize> = (0..orders.len()).collect();
+        places.sort_by(|&one, &other| sureness(other).total_cmp(&sureness(one)));
+        let mut taken = vec![[false; SEATS]; torus.area()];
+        for place in places {
+            let Odds { ship, chances } = &self.odds[place];
+            let (cells, seat) = (torus.reach(ship.at).map(|cell| torus.index(cell)), ship.owner.index());
+            let free = (0..cells.len()).filter(|&choice| !taken[cells[choice]][seat]);
+            if let Some(choice) = free.max_by(|&one, &other| chances[one].total_cmp(&chances[other])) {
+                (orders[place], taken[cells[choice]][seat]) = (Order::ALL[choice], true);
+            }
+        }
+        orders
     }
 
     fn advance(&mut self, game: &Halite, state: &State, rate: f32) {

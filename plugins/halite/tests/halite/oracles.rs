@@ -1,6 +1,6 @@
 //! The forecasts of moves and of repayment.
 
-use search_core_halite::Direction::{East, North};
+use search_core_halite::Direction::{East, North, West};
 use search_core_halite::oracle::{Forecaster, likely_moves, payback};
 use search_core_halite::{Action, Agent, Halite, Miner, Order};
 
@@ -12,6 +12,16 @@ fn a_rich_ship_is_expected_to_go_home_and_an_empty_one_to_mine() {
     let setup = game.setup().step(100).ship(A, at(3, 3), 600.0).ship(B, at(12, 12), 0.0).yard(A, at(6, 3));
     let lines = likely_moves(&game, &setup.cell(at(12, 12), 450.0).build().unwrap(), 3);
     assert_eq!((&lines[0].1[..], &lines[1].1[..]), (&[Order::Move(East); 3][..], &[Order::Stay; 3][..]));
+}
+
+#[test]
+fn ships_of_one_fleet_are_not_expected_to_meet() {
+    let game = game(1, |_| {});
+    let setup = game.setup().step(100).yard(A, at(3, 3)).ship(A, at(2, 3), 600.0).ship(A, at(4, 3), 600.0);
+    let (state, mut forecaster) = (setup.build().unwrap(), Forecaster::new());
+    forecaster.observe(&game, &state);
+    assert!(forecaster.odds().iter().map(|odds| odds.likeliest()).eq([East, West].map(Order::Move)));
+    assert!(likely_moves(&game, &state, 4).iter().all(|(_, orders)| orders.len() == 4));
 }
 
 #[test]
