@@ -108,11 +108,14 @@ fn threats<S: Shape>(rules: &Connect<S>, state: &State<S::Bits>) -> [S::Bits; 2]
 impl<S: Shape> Evaluator<Connect<S>> for ConnectEvaluator<S::Bits> {
     #[inline(always)]
     fn evaluate(&self, rules: &Connect<S>, state: &State<S::Bits>, who: Player) -> i32 {
-        let ([own, other], playable) = (threats(rules, state), rules.playable(state));
+        let ([own, _], playable) = (threats(rules, state), rules.playable(state));
         let mover = state.plies() as usize % 2;
-        let value = if own.meets(playable) {
-            IMMINENT_WIN
-        } else if (other & playable).has_several() || (other & playable).meets(other >> 1) {
+        if own.meets(playable) {
+            return if who.index() == mover { IMMINENT_WIN } else { -IMMINENT_WIN };
+        }
+        // Asked for only now, so that the leaves which end above do not pay for it.
+        let [_, other] = threats(rules, state);
+        let value = if (other & playable).has_several() || (other & playable).meets(other >> 1) {
             -IMMINENT_WIN
         } else {
             // A threat directly above the opponent's is never reached.

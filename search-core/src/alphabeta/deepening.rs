@@ -141,8 +141,8 @@ impl<'a, M: Copy + Eq> Deepening<'a, M> {
                 none => {
                     let mut deeper = self.depth + 1..=last;
                     self.depth = deeper.find(|depth| (last - depth).is_multiple_of(step)).ok_or(Stop::Depth)?;
-                    let any_move = self.report.best.or_else(|| nth_move(rules, state, 0)).ok_or(Stop::Unsupported)?;
-                    search.workspace.stack.reserve(self.depth as usize, any_move)?;
+                    let any_move = if rules.has_chance() { nth_move(rules, state, 0) } else { self.report.best };
+                    search.workspace.stack.reserve(self.depth as usize, any_move.ok_or(Stop::Unsupported)?)?;
                     none.insert(Aspiration::new(self.depth, self.values[self.depth as usize % 2], search.swing))
                 }
             };

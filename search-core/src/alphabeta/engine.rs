@@ -13,8 +13,8 @@ use crate::{Budget, Cpu, OutOfMemory, Probe, Rules};
 /// Alpha-beta search for a two-player, zero-sum game, and [expectimax](super#chance) if the game has chance. Its
 /// transposition and history tables last from one search to the next.
 ///
-/// It refuses more players with [`Stop::Unsupported`](crate::Stop::Unsupported); `search_core::Paranoid` makes two
-/// sides of them.
+/// It refuses more players with [`Stop::Unsupported`](crate::Stop::Unsupported); [`Paranoid`](crate::Paranoid)
+/// makes two sides of them.
 ///
 /// It recurses once for each ply. Beyond its `memory` it allocates, between depths, about 24 bytes a ply and
 /// depth² moves; if that fails, it answers from the last depth with [`Stop::Memory`](crate::Stop::Memory).

@@ -21,7 +21,7 @@ impl<R: Rules, E: Evaluator<R>, T: Probe<R>, const SLICED: bool> Search<'_, '_, 
     pub(super) fn frontier(&mut self, state: &mut R::State, node: Node, alpha: i32) -> Result<i32, Stop> {
         self.shared.cpu.run(
             #[inline(always)]
-            || self.try_last_moves(state, Node { depth: 1, ..node }, Window::null(alpha)),
+            move || self.try_last_moves(state, Node { depth: 1, ..node }, Window::null(alpha)),
         )
     }
 

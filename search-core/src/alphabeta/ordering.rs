@@ -86,6 +86,8 @@ pub(super) fn pick_next<M: Copy>(candidates: &mut impl List<Candidate<M>>, next:
         (best, best_rank) =
             core::hint::select_unpredictable(candidate.rank > best_rank, (index, candidate.rank), (best, best_rank));
     }
-    let mut carried = rest[best];
-    rest[..=best].iter_mut().for_each(|candidate| core::mem::swap(candidate, &mut carried));
+    if best > 0 {
+        let mut carried = rest[best];
+        rest[..=best].iter_mut().for_each(|candidate| core::mem::swap(candidate, &mut carried));
+    }
 }

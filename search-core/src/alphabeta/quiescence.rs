@@ -30,7 +30,7 @@ impl<R: Rules, E: Evaluator<R>, T: Probe<R>, const SLICED: bool> Search<'_, '_, 
         let Shared { rules, evaluator, cpu, .. } = self.shared;
         cpu.run(
             #[inline(always)]
-            || {
+            move || {
                 let mut candidates = R::List::default();
                 let (first, mut best) = if let Some(Locals::Quiescence { listed, next, best }) = self.saved_locals() {
                     self.restore_list(listed, &mut candidates);

@@ -127,6 +127,7 @@ pub(super) struct Search<'e, 'a, R: Rules, E, T, const SLICED: bool> {
     /// Whether the error on its way to the root only ends the slice.
     pub is_pausing: bool,
     pub root: Player,
+    pub options: Options,
     /// 1 or -1 if the tablebase gives the root that payoff but no distance, and otherwise 0.
     pub root_payoff: i32,
     pub swing: i32,
@@ -178,6 +179,7 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>, const SLICED: bool> Search<
             slice: Budget::unlimited().start(),
             is_pausing: false,
             root,
+            options: shared.options,
             root_payoff: 0,
             swing: Scale::of(rules, evaluator).evaluation(evaluator.swing()).max(1),
             used_estimate: false,
@@ -252,7 +254,7 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>, const SLICED: bool> Search<
 
     #[inline(always)]
     pub(super) fn has(&self, option: Options) -> bool {
-        self.shared.options.contains(option)
+        self.options.contains(option)
     }
 
     /// The value of `mv` to the mover at `node`, with `depth` plies left after it.
@@ -322,7 +324,7 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>, const SLICED: bool> Search<
     fn interior(&mut self, state: &mut R::State, node: Node, window: Window) -> Result<i32, Stop> {
         self.shared.cpu.run(
             #[inline(always)]
-            || self.probe_and_search(state, node, window),
+            move || self.probe_and_search(state, node, window),
         )
     }
 
@@ -435,7 +437,7 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>, const SLICED: bool> Search<
             if tried == candidates.len() {
                 break;
             }
-            if tried < ordered || !self.busy.is_empty() {
+            if tried + 1 < candidates.len() && (tried < ordered || !self.busy.is_empty()) {
                 pick_next(&mut candidates, tried);
             }
             let Candidate { mv, index, rank } = candidates[tried];
@@ -460,7 +462,7 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>, const SLICED: bool> Search<
             let mut attempt = paused_attempt.take().unwrap_or((node.depth - 1 - reduction, scout));
             // A move that beats alpha is searched again at full depth, and then with the full window.
             let value = loop {
-                if !self.is_resuming() {
+                if is_pv && !self.is_resuming() {
                     self.workspace.stack.frames[node.ply + 1].pv_len = 0;
                 }
                 let value = self.child(state, node, mv, attempt.0, attempt.1).map_err(|stop| {
@@ -515,11 +517,11 @@ impl<'e, 'a, R: Rules, E: Evaluator<R>, T: Probe<R>, const SLICED: bool> Search<
             state,
             #[inline(always)]
             |mv| {
-                let rank = estimate(evaluator.priority(rules, state, mv))
-                    + rules.move_number(mv).map_or(0, |number| history.score(context, number))
-                    + KILLER_BONUSES[0] * i32::from(killers[0] == Some(mv))
-                    + KILLER_BONUSES[1] * i32::from(killers[1] == Some(mv));
                 if Some(mv) != first {
+                    let rank = estimate(evaluator.priority(rules, state, mv))
+                        + rules.move_number(mv).map_or(0, |number| history.score(context, number))
+                        + KILLER_BONUSES[0] * i32::from(killers[0] == Some(mv))
+                        + KILLER_BONUSES[1] * i32::from(killers[1] == Some(mv));
                     candidates.push(Candidate { mv, index, rank });
                 }
                 index = index.saturating_add(1);

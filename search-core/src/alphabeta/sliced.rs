@@ -125,11 +125,11 @@ impl<R: Rules, E: Evaluator<R>, T: Probe<R>> AlphaBeta<R, E, T> {
             search.deepening.limit_depth(depth);
         }
 
-        self.exchange(search);
-        let SlicedSearch { state, earlier, deepening, stage, .. } = search;
+        let SlicedSearch { state, earlier, options, stack, deepening, stage } = search;
+        mem::swap(&mut self.workspace.stack, stack);
         let mut running =
             Search::<_, _, _, true>::new(&self.shared, &mut self.workspace, state, &deepening.budget, earlier, &[]);
-        running.slice = slice_meter;
+        (running.slice, running.options) = (slice_meter, *options);
         if let Some(carried) = carried {
             running.carry_on(carried);
         }
@@ -137,12 +137,7 @@ impl<R: Rules, E: Evaluator<R>, T: Probe<R>> AlphaBeta<R, E, T> {
         if poll.is_pending() {
             *stage = Stage::Paused(running.into_carried());
         }
-        self.exchange(search);
+        mem::swap(&mut self.workspace.stack, stack);
         poll
-    }
-
-    fn exchange(&mut self, search: &mut SlicedSearch<'_, R>) {
-        mem::swap(&mut self.shared.options, &mut search.options);
-        mem::swap(&mut self.workspace.stack, &mut search.stack);
     }
 }

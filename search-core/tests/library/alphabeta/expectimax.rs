@@ -1,7 +1,8 @@
 //! Games with chance: the engine against plain expectimax, what it calls certain, and what it refuses.
 
-use search_core::ChooseMove;
 use search_core::alphabeta::Indifferent;
+use search_core::retrograde::TableError;
+use search_core::{Bounds, ChooseMove, Probe, Value};
 
 use super::*;
 
@@ -270,4 +271,23 @@ fn bad_odds_undeclared_chance_and_payoffs_out_of_range_are_refused() {
             }
         }
     }
+}
+
+#[test]
+fn a_tablebase_is_refused_since_it_holds_no_expectations() {
+    struct AllWon;
+
+    impl Probe<Listed> for AllWon {
+        fn bounds(&self, _: &usize) -> Result<Bounds, Stop> {
+            Ok(Bounds::exactly(Value::win_in(2)))
+        }
+
+        fn check_game(&self, _: &Listed) -> Result<(), TableError> {
+            Ok(())
+        }
+    }
+
+    let game = Listed::new(&[First(&[1]), Roll(&[(2, 1), (3, 1)]), End(1), End(-1)]);
+    let report = AlphaBeta::new(game, 0).unwrap().with_tablebase(AllWon).unwrap().search(&0, &depth(9));
+    assert_eq!((report.best, report.score, report.stopped), (Some(1), Score::Estimate(0), Some(Stop::Unsupported)));
 }
