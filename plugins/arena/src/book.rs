@@ -15,7 +15,7 @@ use crate::{Bytes, Engine, Error, Game, Result, SearchInfo, Settings, Turn, file
 
 const MAX_FILE_SIZE: Bytes = Bytes(64 << 20);
 /// The most that the positions of a book may take.
-pub(crate) const MAX_MEMORY: Bytes = Bytes(2 << 30);
+pub(crate) const MAX_MEMORY: Bytes = Bytes(512 << 20);
 
 /// Which book to use: `on` for the game's own, `off` for none, or a file.
 #[derive(Clone, Debug)]

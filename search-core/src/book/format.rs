@@ -98,7 +98,7 @@ impl<R: Notation> Book<R> {
         let Contents { root, plies, positions, answers, .. } = read(bytes, rules.identity(), memory)?;
         let root = rules.parse_position(root).map_err(BookError::Root)?;
         check_supported(&rules, &root).or(Err(BookError::OtherRules))?;
-        let mut book = Self::list(rules, &root, plies, memory - answers.len(), positions as usize)?;
+        let mut book = Self::list(rules, &root, plies, memory - answers.len(), Some(positions as usize))?;
         if book.len() != positions as usize {
             return Err(BookError::OtherRules);
         }
@@ -161,8 +161,9 @@ fn read(bytes: &[u8], identity: Identity, memory: usize) -> Result<Contents<'_>,
     let (name, parameters, root, version) = (text(&mut rest)?, text(&mut rest)?, text(&mut rest)?, number(&mut rest)?);
     if (name, parameters, version) != (&identity.name, &identity.parameters, identity.version) {
         let shown = |text: &str| text.chars().take(SHOWN_CHARS).collect::<String>();
+        // Escaping may lengthen the parts again.
         let found = Identity::new(shown(name)).with_parameters(shown(parameters)).with_version(version);
-        return Err(BookError::Identity { found: found.to_string(), expected: identity.to_string() });
+        return Err(BookError::Identity { found: shown(&found.to_string()), expected: identity.to_string() });
     }
     let (plies, positions, plain) = (number(&mut rest)?, number(&mut rest)?, number(&mut rest)? as usize);
     // Each position takes a byte at least, so a short file cannot ask for much work.

@@ -60,6 +60,9 @@ struct Entry<R: Rules> {
 }
 
 impl<R: Rules> Book<R> {
+    /// Both arrays double, and then hold the old one beside the new. A slot of the index is 5 bytes, and 7/8 are used.
+    const ENTRY_BYTES: usize = 3 * (size_of::<Entry<R>>() + 6);
+
     /// Lists the positions at most `plies` from `root`, in `memory` bytes. None has an answer until the book is
     /// [filled](Self::fill).
     ///
@@ -67,12 +70,22 @@ impl<R: Rules> Book<R> {
     /// [`Stop::Memory`] if they do not fit, and [`Stop::Unsupported`] in a game that no solver takes.
     pub fn new(rules: R, root: &R::State, plies: u32, memory: usize) -> Result<Self, Stop> {
         check_supported(&rules, root)?;
-        Ok(Self::list(rules, root, plies, memory, u32::MAX as usize)?)
+        Ok(Self::list(rules, root, plies, memory, None)?)
     }
 
-    /// [`new`](Self::new), which stops listing once it has more than `most` positions.
-    fn list(rules: R, root: &R::State, plies: u32, memory: usize, most: usize) -> Result<Self, OutOfMemory> {
+    /// [`new`](Self::new), which stops listing once it has more positions than `expected`.
+    fn list(
+        rules: R,
+        root: &R::State,
+        plies: u32,
+        memory: usize,
+        expected: Option<usize>,
+    ) -> Result<Self, OutOfMemory> {
         let mut book = Self { rules, plies, entries: Vec::new(), index: HashTable::new() };
+        // Growing by steps would copy and hash every position again, which is much of the time to read a book.
+        let reserved = expected.unwrap_or(0).min(memory / Self::ENTRY_BYTES);
+        book.entries.try_reserve_exact(reserved)?;
+        book.index.try_reserve(reserved, |_| 0)?;
         let mut room = memory;
         book.add(root.clone(), &mut room)?;
         let mut level = 0..book.len();
@@ -81,7 +94,7 @@ impl<R: Rules> Book<R> {
                 for mv in book.rules.moves(&book.entries[parent].state) {
                     book.add(book.rules.after(&book.entries[parent].state, mv), &mut room)?;
                 }
-                if book.len() > most {
+                if expected.is_some_and(|expected| book.len() > expected) {
                     return Ok(book);
                 }
             }
@@ -99,9 +112,7 @@ impl<R: Rules> Book<R> {
         if self.rules.turn(&state).is_none() || self.find(hash, &state).is_some() {
             return Ok(());
         }
-        // Both arrays double, and then hold the old one beside the new. A slot of the index is 5 bytes, 7/8 full.
-        let bytes = 3 * (size_of::<Entry<R>>() + 6) + self.rules.heap_bytes(&state);
-        *room = room.checked_sub(bytes).ok_or(OutOfMemory)?;
+        *room = room.checked_sub(Self::ENTRY_BYTES + self.rules.heap_bytes(&state)).ok_or(OutOfMemory)?;
         let Self { entries, index, .. } = self;
         let place = u32::try_from(entries.len()).or(Err(OutOfMemory))?;
         try_push(entries, Entry { state, answer: None })?;
