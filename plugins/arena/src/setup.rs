@@ -87,6 +87,15 @@ impl<G: Game> Setup<G> {
     /// [`open`](Self::open), with the moves that lead to the position. There are none if it was given as a board, and
     /// the inner error is of a record that gives a position by other means than legal moves.
     pub(crate) fn open_with_history(self) -> Result<(G, StateOf<G>, Recovered<G>)> {
+        self.open_and_recover(false)
+    }
+
+    /// [`open_with_history`](Self::open_with_history), but the moves may stop short of the position, at a forfeit.
+    pub(crate) fn open_for_review(self) -> Result<(G, StateOf<G>, Recovered<G>)> {
+        self.open_and_recover(true)
+    }
+
+    fn open_and_recover(self, stops_at_forfeit: bool) -> Result<(G, StateOf<G>, Recovered<G>)> {
         if let Some(path) = &self.start.record {
             let (game, position, history) = open_record(self.options, path, self.start.step)?;
             return Ok((game, position.state, history));
@@ -97,7 +106,7 @@ impl<G: Game> Setup<G> {
         let (game, state) = self.open()?;
         let history = match (text, own_record) {
             (Some(text), _) => Ok(history::of_position(&game, &text, &state)),
-            (None, Some(path)) => history::of_own_record(&game, &path),
+            (None, Some(path)) => history::of_own_record(&game, &path, stops_at_forfeit),
             (None, None) => Ok(History::new(state.clone())),
         };
         Ok((game, state, history))

@@ -116,7 +116,8 @@ impl<R: Notation> History<R> {
 }
 
 /// The game in the file of a game's own `--record` option, as far as the position that the options choose.
-pub(crate) fn of_own_record<G: Game>(game: &G, path: &Path) -> Result<History<G::Rules>> {
+/// No move leads to a position that shows a forfeit. With `stops_at_forfeit`, that gives the moves before it.
+pub(crate) fn of_own_record<G: Game>(game: &G, path: &Path, stops_at_forfeit: bool) -> Result<History<G::Rules>> {
     if let Some(history) = game.history() {
         return history.map_err(|error| error.within(files::name(path)));
     }
@@ -133,6 +134,7 @@ pub(crate) fn of_own_record<G: Game>(game: &G, path: &Path) -> Result<History<G:
             .map_err(|_| Error::at(files::name(path), format_args!("ply {ply} is not legal")))?;
         plies = if state == chosen { Some(ply) } else { plies };
     }
+    let plies = plies.or(record.ending.loser().filter(|_| stops_at_forfeit).map(|_| record.moves.len()));
     let plies = plies.ok_or_else(|| Error::at(files::name(path), "its moves do not lead to its position"))?;
     let mut history = History { moves: record.moves, players: record.players, ..History::new(record.start) };
     history.set_result(rules, &state, record.ending.name());

@@ -91,16 +91,19 @@ pub(super) fn read(rules: &Halite, path: &Path, game: &mut Record<Halite>) -> Re
     }
     replay.check().map_err(Error::input)?;
     let mut state = replay.states()[0].clone();
-    let fault = |who: Player| match (state.fleet(who).status(), replay.last().fleet(who).status()) {
+    let fault = |after: &State, who: Player| match (state.fleet(who).status(), after.fleet(who).status()) {
         (Status::Active, Status::Failed(Fault::Timeout)) => Some(Ending::OutOfTime(who)),
         (Status::Active, Status::Failed(Fault::Invalid)) => Some(Ending::IllegalMove(who)),
         (Status::Active, Status::Failed(_)) => Some(Ending::Failed(who)),
         _ => None,
     };
-    let forfeit = state.players().find_map(fault);
+    // Kaggle plays on without an agent that has failed, which orders alone cannot express.
+    let mut faults = replay.states()[1..].iter().map(|after| after.players().find_map(|who| fault(after, who)));
+    let whole_rounds = faults.clone().take_while(Option::is_none).count();
+    let forfeit = faults.nth(whole_rounds).flatten();
     let opening = std::mem::take(&mut game.moves);
     (game.start, game.players) = (state.clone(), replay.names().to_vec());
-    for actions in &replay.rounds()[..replay.rounds().len() - usize::from(forfeit.is_some())] {
+    for actions in &replay.rounds()[..whole_rounds] {
         let step = state.step();
         while let Some((player, unit)) = rules.turn(&state).zip(rules.unit_to_order(&state))
             && state.step() == step
@@ -111,11 +114,11 @@ pub(super) fn read(rules: &Halite, path: &Path, game: &mut Record<Halite>) -> Re
         }
     }
     game.ending = forfeit.unwrap_or(if state.is_over() { Ending::Finished } else { Ending::PlyCap });
-    // A replay lacks the orders of a round that was cut short. Any will do that leave it unfinished.
-    let step = state.step();
-    while let Some(mover) = rules.turn(&state) {
+    // A replay may lack the orders of a round that was cut short. Any will do that leave it unfinished.
+    let (step, last_round) = (state.step(), replay.rounds().get(whole_rounds));
+    while let Some((mover, unit)) = rules.turn(&state).zip(rules.unit_to_order(&state)) {
         let known = opening.get(game.moves.len()).copied();
-        let order = known.unwrap_or(Order::Stay);
+        let order = known.or(last_round.map(|actions| actions[mover.index()].order(unit))).unwrap_or(Order::Stay);
         rules.play(&mut state, order);
         if state.step() > step || (known.is_none() && game.ending.loser() == Some(mover)) {
             break;

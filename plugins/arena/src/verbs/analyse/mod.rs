@@ -63,7 +63,7 @@ impl<G: Game> Verb for Analyse<G> {
     fn run(self, out: &mut dyn Write) -> Result {
         self.setup.check_output("--out", self.flags.out.as_deref())?;
         let is_given = self.setup.position_text().is_some() || self.setup.has_record();
-        let (game, end, history) = self.setup.open_with_history().map_err(by_ply)?;
+        let (game, end, history) = self.setup.open_for_review().map_err(by_ply)?;
         let (rules, History { start, moves, players, comments, result, .. }) = (game.rules(), history?);
         expect_moves(moves.len(), is_given)?;
 
