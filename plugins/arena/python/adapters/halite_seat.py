@@ -27,7 +27,8 @@ class Seat:
 
     def __init__(self, path: Path) -> None:
         self.path = (path / "main.py" if path.is_dir() else path).resolve()
-        sys.path.append(str(self.path.parent))
+        # Its own modules come before those of another version in the current folder.
+        sys.path.insert(0, str(self.path.parent))
 
     def new(self, _seed: str) -> None:
         """As Kaggle does, runs the file's text and takes the last callable that it defines."""

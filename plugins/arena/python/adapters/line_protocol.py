@@ -2,6 +2,7 @@
 
 import os
 import sys
+import traceback
 from collections.abc import Callable, Mapping
 
 
@@ -29,4 +30,8 @@ def serve(game: str, handlers: Mapping[str, Callable[[str], str | None]]) -> Non
                     answer = f"? this adapter plays {game}, by version 1 of the protocol"
             except Refusal as refusal:
                 answer = f"? {refusal}"
+            except Exception:  # noqa: BLE001
+                # The cause comes first, since the match waits only a moment for it once the answers are closed.
+                traceback.print_exc()
+                sys.exit(1)
             print(answer, file=answers, flush=True)

@@ -11,6 +11,7 @@ from pathlib import Path
 from kaggle_environments import make
 
 HERE = Path(__file__).resolve().parent
+ARENA = os.path.abspath(os.environ["FRECKERS_ARENA"])
 
 
 def seat(agent: object) -> str:
@@ -18,10 +19,10 @@ def seat(agent: object) -> str:
 
 
 class SeatTest(unittest.TestCase):
-    def match(self, *words: object, forfeits: int = 0) -> str:
+    def match(self, *words: object, forfeits: int = 0, folder: str | None = None) -> str:
         """Checks the first player's forfeits, and returns the warnings."""
-        command = [os.environ["FRECKERS_ARENA"], "match", *map(str, words), "--memory=1MiB", "--json"]
-        ended = subprocess.run(command, capture_output=True, text=True, check=True)
+        command = [ARENA, "match", *map(str, words), "--memory=1MiB", "--json"]
+        ended = subprocess.run(command, capture_output=True, text=True, check=True, cwd=folder)
         self.assertEqual(json.loads(ended.stdout)["players"][0]["forfeits"], forfeits, ended.stderr)
         return ended.stderr
 
@@ -48,6 +49,14 @@ class SeatTest(unittest.TestCase):
         self.assertEqual(len(ours["steps"]), 40)
         for own, theirs in zip(ours["steps"], official.steps, strict=True):
             self.assertEqual(own[0]["observation"]["players"], theirs[0]["observation"]["players"])
+
+    def test_a_kaggle_agent_imports_its_own_modules(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "old").mkdir()
+            Path(folder, "old/main.py").write_text("from strategy import agent")
+            Path(folder, "old/strategy.py").write_text("def agent():\n    return {}")
+            Path(folder, "strategy.py").write_text("raise ImportError")
+            self.match("halite", seat("old"), "greedy", "--games=1", "--steps=3", folder=folder)
 
     def test_a_kaggle_agent_that_fails_forfeits_each_game(self) -> None:
         for source, cause in [

@@ -7,7 +7,7 @@ from kaggle_environments.envs.halite.helpers import Board, ShipAction, ShipyardA
 calls = 0
 
 
-def agent(observation: Any, configuration: Any) -> dict[str, str]:  # noqa: ANN401
+def agent(observation: Any, configuration: Any) -> dict[str, str]:
     global calls
     assert observation.step == observation["step"] == calls
     calls += 1

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use search_core::{ParseError, Rules};
+use search_core::{Notation, ParseError, Rules};
 use search_core_hex::{Action, Cell, Colour, Hex, Move};
 
 use arena::protocol::Program;
@@ -179,21 +179,28 @@ fn letter(colour: Colour) -> char {
     ['b', 'w'][colour.index()]
 }
 
+/// The legal move in a reply to `genmove`, or `None` if it gives up.
+fn read_move(rules: &Hex, turn: &Turn<'_, Hex>, answer: &str) -> Result<Option<Move>, ParseError> {
+    let mv = match answer.parse()? {
+        Action::Place(cell) => Move::Place(cell),
+        Action::SwapPieces | Action::SwapSides => Move::Swap,
+        _ => return Ok(None),
+    };
+    rules.parse_move(turn.state, &rules.move_text(mv)).map(Some)
+}
+
 impl Engine<Hex> for GtpClient {
     fn choose(&mut self, turn: &Turn<'_, Hex>) -> Result<Option<Move>> {
         self.sync_board(turn)?;
         let (search_time, mover) = (self.send_time(turn)?, turn.state.mover());
         let command = format!("genmove {}", letter(mover));
-        let action = demand(&mut self.program, &command, search_time)?.parse();
+        let answer = demand(&mut self.program, &command, search_time)?;
         let nonsense = |error| self.program.forfeit(Fault::IllegalMove, format_args!("answered `{command}`: {error}"));
-        match action.map_err(nonsense)? {
-            Action::Place(cell) => {
-                self.stones.push((mover, cell));
-                Ok(Some(Move::Place(cell)))
-            }
-            Action::SwapPieces | Action::SwapSides => Ok(Some(Move::Swap)),
-            _ => Ok(None),
+        let chosen = read_move(&self.rules, turn, &answer).map_err(nonsense)?;
+        if let Some(Move::Place(cell)) = chosen {
+            self.stones.push((mover, cell));
         }
+        Ok(chosen)
     }
 
     fn new_game(&mut self, _seed: u64) -> Result {
