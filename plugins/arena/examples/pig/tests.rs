@@ -94,6 +94,25 @@ fn both_searches_are_a_match_for_exact_play() -> Result {
     Ok(())
 }
 
+#[cfg(unix)]
+#[test]
+fn a_program_is_told_every_roll() -> Result {
+    let folder = tempfile::tempdir()?;
+    let [bot, log, save] = ["bot", "log", "games"].map(|name| folder.path().join(name).display().to_string());
+    // It logs the moves that it is told, and holds whenever it may.
+    let script = r#"while read c a; do r=; case $c in play) echo $a >>"$1";; legal) m=roll; case $a in *hold*) m=hold; esac;;
+        go) r=$m;; quit) exit;; esac; echo = $r; done"#;
+    std::fs::write(&bot, script)?;
+    let player = format!("program:command=sh '{bot}' '{log}',timeout=600s");
+    let result = json("match --goal 20 --games 1 --json --save", &[&save, &player, "random"])?;
+    assert_eq!(result["players"][0]["forfeits"], 0);
+    let saved: Value = serde_json::from_slice(&std::fs::read(format!("{save}/game-0001.json"))?)?;
+    let played: Vec<String> = serde_json::from_value(saved["moves"].clone())?;
+    let told: Vec<String> = std::fs::read_to_string(log)?.lines().map(String::from).collect();
+    assert!(played.starts_with(&told) && told.iter().any(|mv| mv.len() == 1), "{told:?} of {played:?}");
+    Ok(())
+}
+
 /// The faces that each turn of a saved game rolled.
 fn faces_by_turn(path: &Path) -> Result<Vec<Vec<String>>> {
     let saved: Value = serde_json::from_slice(&std::fs::read(path)?)?;

@@ -45,6 +45,17 @@ pub(crate) fn converse(arguments: &str, conversation: &[(&str, &str)]) {
     }
 }
 
+/// Waits until the process with this `id` has ended. Without a parent it may stay a zombie.
+#[cfg(all(unix, feature = "connect"))]
+#[track_caller]
+pub(crate) fn assert_ends(id: &str) {
+    let (status, started) = (format!("/proc/{}/stat", id.trim()), std::time::Instant::now());
+    while std::fs::read_to_string(&status).is_ok_and(|status| !status.contains(") Z ")) {
+        assert!(started.elapsed().as_secs() < 60, "process {id} is still running");
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+}
+
 impl Run {
     /// The output of a run that must have succeeded.
     #[track_caller]

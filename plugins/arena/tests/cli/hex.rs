@@ -241,11 +241,13 @@ fn a_match_seats_an_outside_engine_and_saves_sgf() {
 #[test]
 fn a_faulty_outside_engine_forfeits() {
     let against = |script: &str| {
+        // Only an engine that never answers has a timeout that can pass.
+        let timeout = if script.contains("sleep") { "10ms" } else { "600s" };
         run(&[
             "match",
             "hex",
             "-s3",
-            &format!("gtp:command=sh -c '{script}',timeout=2s"),
+            &format!("gtp:command=sh -c '{script}',timeout={timeout}"),
             "random",
             "--games=2",
             "--json",
@@ -262,14 +264,14 @@ fn a_faulty_outside_engine_forfeits() {
         (against("exec sleep 60"), "past its timeout"),
         (against("while read c; do echo \\? no; echo; done"), "refused `boardsize 3 3`"),
         (answering("= banana"), "`banana` is not a cell"),
+        (answering("= z9"), "answered `genmove"),
+        (answering("= swap-pieces"), "answered `genmove"),
         (answering("\\? no"), "refused `genmove"),
     ] {
         assert_eq!(run.errors.matches(cause).count(), 2, "{}", run.errors);
         assert_eq!(run.json()["players"][0]["forfeits"], 2);
     }
-    for lost in ["= resign", "= z9"] {
-        assert_eq!(answering(lost).json()["players"][0]["losses"], 2);
-    }
+    assert_eq!(answering("= resign").json()["players"][0]["losses"], 2);
     against("while read c; do [ \"$c\" = protocol_version ] && echo = 2 || echo \\? no; echo; done")
         .refusal("refused `boardsize 3 3`");
     arena("match hex gtp random").refusal("needs the program");

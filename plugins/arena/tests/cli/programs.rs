@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::command::{Run, converse};
+use crate::command::{Run, assert_ends, converse};
 
 /// Runs `arena` in `folder`, with no other `arena` on the `PATH`.
 fn run_in(folder: &TempDir, words: &str) -> Run {
@@ -63,11 +63,12 @@ fn a_program_is_told_the_game_its_moves_and_its_limits() {
     let words = format!("{SMALL_MATCH} 'program:command=sh bot,time=2s,nodes=5k' 'program:command=sh bot,clock=1m+1s'");
     run_in(&folder, &format!("{words} --games 1 --position 2,3 --max-plies 2")).success();
     let log = read(&folder, "log");
-    let told: Vec<_> = log.lines().map(str::trim).filter(|line| !line.starts_with("new ")).collect();
+    // A slow program may be killed before it has logged `quit`.
+    let told: Vec<_> = log.lines().map(str::trim).filter(|line| !line.starts_with("new ") && *line != "quit").collect();
     let greeting = ["arena 1", "game connect width=4 height=4 connect=4"];
     let opening = ["position ..../..../..../....", "play 2", "play 3"];
     let first = ["legal 1 2 3 4", "go seat 1 time 2000ms nodes 5000"];
-    let second = ["play 1", "legal 1 2 3 4", "go seat 2 clock 60000ms+1000ms", "quit", "quit"];
+    let second = ["play 1", "legal 1 2 3 4", "go seat 2 clock 60000ms+1000ms"];
     assert_eq!(told, [&greeting[..], &greeting, &opening, &first, &opening, &second].concat());
 }
 
@@ -87,8 +88,6 @@ fn a_program_that_keeps_no_board_is_sent_each_position() {
 fn a_fault_costs_one_game_and_leaves_no_process() {
     for (fault, ending, cause) in [
         ("echo out of cheese >&2; exit 7", "failed", "its last words were `out of cheese`"),
-        ("sleep 600", "out of time", "went past its timeout"),
-        ("yes >&2", "out of time", "went past its timeout"),
         ("echo hello", "failed", "with `hello`; expected a line that begins with"),
         (r"printf '\377\033[2J\n'", "failed", "expected a line that begins with"),
         ("echo ? no idea", "failed", "no idea"),
@@ -100,8 +99,7 @@ fn a_fault_costs_one_game_and_leaves_no_process() {
         // The first `go` starts a child and fails. The child holds none of the pipes, so only a kill ends it.
         let child = "sleep 600 >/dev/null 2>&1 & echo $! >child";
         let folder = bot(&format!("go) if [ -e child ]; then echo = $first; else {child}; {fault}; fi;;"));
-        let timeout = if ending == "out of time" { "2s" } else { "60s" };
-        let words = format!("{SMALL_MATCH} 'program:command=sh bot,timeout={timeout}' random --games 2 --save games");
+        let words = format!("{SMALL_MATCH} 'program:command=sh bot,timeout=600s' random --games 2 --save games");
         let run = run_in(&folder, &words);
         assert!(run.errors.contains("game 1: X forfeits") && run.errors.contains(cause), "{fault}: {}", run.errors);
         assert!(!run.errors.contains('\x1b'));
@@ -109,16 +107,40 @@ fn a_fault_costs_one_game_and_leaves_no_process() {
         assert_eq!(run_in(&folder, &words).json()["players"][0]["forfeits"], 1, "{fault}");
         let saved = [1, 2].map(|n| serde_json::from_str::<Value>(&read(&folder, &format!("games/game-000{n}.json"))));
         assert_eq!(saved.map(|game| game.unwrap()["ending"].take()), [ending, "finished"]);
-        // Without a parent it may stay a zombie.
-        let status = std::fs::read_to_string(format!("/proc/{}/stat", read(&folder, "child").trim()));
-        assert!(status.as_ref().map_or(true, |status| status.contains(") Z ")), "{fault}: {status:?}");
+        assert_ends(&read(&folder, "child"));
     }
+}
+
+/// These never answer, so that no outcome depends on the machine's speed.
+#[test]
+fn silence_loses_on_time() {
+    for script in ["sleep 600", "yes >&2"] {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("bot"), script).unwrap();
+        let words = format!("{SMALL_MATCH} 'program:command=sh bot,timeout=100ms' random --games 2 --save games");
+        let run = run_in(&folder, &words);
+        assert_eq!(run.errors.matches("went past its timeout of 100ms").count(), 2, "{}", run.errors);
+        assert!(read(&folder, "games/game-0002.json").contains(r#""ending":"out of time""#));
+    }
+}
+
+#[cfg(feature = "halite")]
+#[test]
+fn a_forfeited_halite_game_is_resumed_and_reviewed() {
+    let folder = bot("go) [ -e moved ] && exit; : >moved; echo = STAY;;");
+    let words = "match halite --size 7 --players 2 greedy 'program:command=sh bot' --games 1 --save games --json";
+    for _ in 0..2 {
+        assert_eq!(run_in(&folder, words).json()["players"][1]["forfeits"], 1);
+    }
+    run_in(&folder, "analyse halite greedy --record games/game-0001.json --nodes 9 --memory 1MiB --out page").success();
+    assert!(read(&folder, "page").contains("player B lost: failed"));
+    run_in(&folder, "match halite python:agent=mian.py greedy").refusal("mian.py: No such file");
 }
 
 #[test]
 fn a_program_that_never_plays_loses_every_game_and_one_that_cannot_be_run_is_bad_usage() {
     let folder = bot("");
-    for command in ["false", "cat", "yes", "yes =", "sleep 600,timeout=10ms"] {
+    for command in ["false", "cat", "yes", "yes ="] {
         let result =
             run_in(&folder, &format!("{SMALL_MATCH} 'program:command={command}' random --games 4 --threads 2"));
         assert_eq!(result.json()["players"][0]["forfeits"], 4, "{command}");

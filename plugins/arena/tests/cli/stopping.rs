@@ -121,17 +121,12 @@ fn a_signal_at_a_prompt_leaves_no_program_running() {
     let shell = Shell::new();
     shell.write("bot", "echo $$ >id; for _ in 1 2 3; do read c; echo =; done; exec sleep 600");
     let (keyboard, _open) = std::io::pipe().unwrap();
-    let mut command = shell.command("arena play connect human 'program:command=sh bot'");
+    let mut command = shell.command("arena play connect human 'program:command=sh bot,timeout=600s'");
     let mut child = command.stdin(keyboard).spawn().unwrap();
     // The first line comes once the players are ready.
     std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
     stop(child, "-TERM");
-    let id = fs::read_to_string(shell.0.path().join("id")).unwrap();
-    let (status, started) = (format!("/proc/{}/stat", id.trim()), Instant::now());
-    while fs::read_to_string(&status).is_ok_and(|status| !status.contains(") Z ")) {
-        assert!(started.elapsed().as_secs() < 60, "the program is still running");
-        std::thread::sleep(Duration::from_millis(5));
-    }
+    crate::command::assert_ends(&fs::read_to_string(shell.0.path().join("id")).unwrap());
 }
 
 #[test]
