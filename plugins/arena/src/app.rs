@@ -101,7 +101,7 @@ impl Arena {
     /// On bad usage or input, or when what the verb checks is false.
     ///
     /// # Panics
-    /// In a debug build, if one of a game's [options](Game::Options) has the name of one of the verb's.
+    /// In a debug build, if one of a game's [options](Game::Options) has a name that is reserved for the verb's.
     pub fn run_with(&self, arguments: impl IntoIterator<Item: Into<OsString>>, out: &mut dyn Write) -> Result {
         let words = std::iter::once(self.program.clone().into()).chain(arguments.into_iter().map(Into::into));
         self.execute(words.collect(), out)
@@ -169,9 +169,8 @@ impl Arena {
     /// The verb that `first` names, with every game that has it.
     fn verb(&self, first: &Entry) -> Command {
         // A derived `Args` sets the `about` from its type's documentation, so ours comes after it.
-        let leaf = |entry: &Entry, name: &str, about: &str| {
-            (entry.arguments)(Command::new(name.to_owned())).about(about.to_owned()).long_about(None)
-        };
+        let leaf =
+            |entry: &Entry, name: &str, about: &str| entry.command(name).about(about.to_owned()).long_about(None);
         if self.only_game().is_some() {
             let example = format!("{} {} {}", self.program, first.name, first.example);
             return leaf(first, first.name, first.about).after_help(listed(&[&example]));

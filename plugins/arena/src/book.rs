@@ -72,16 +72,16 @@ impl BookChoice {
     }
 }
 
-/// `--book`, for a game that has no option of that name itself.
+/// `--book`.
 pub(crate) struct BookOption(pub BookChoice);
 
 impl BookOption {
-    const ID: &'static str = "opening_book";
+    const ID: &'static str = "--book";
 }
 
 impl FromArgMatches for BookOption {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self(matches.try_get_one(Self::ID).ok().flatten().cloned().unwrap_or(BookChoice::None)))
+        Ok(Self(matches.get_one(Self::ID).cloned().unwrap_or(BookChoice::None)))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -91,10 +91,9 @@ impl FromArgMatches for BookOption {
 
 impl Args for BookOption {
     fn augment_args(command: Command) -> Command {
-        let is_taken = command.get_arguments().any(|arg| arg.get_long() == Some("book"));
         let book = Arg::new(Self::ID).long("book").value_name("FILE").value_parser(BookChoice::from_str);
         let help = "Answer from this opening book, or the game's own. One without distances needs --outcome-only";
-        command.args((!is_taken).then(|| book.num_args(0..=1).default_missing_value("on").help(help)))
+        command.arg(book.num_args(0..=1).default_missing_value("on").help(help))
     }
 
     fn augment_args_for_update(command: Command) -> Command {

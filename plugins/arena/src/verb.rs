@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use clap::{ArgMatches, Args, Command};
+use clap::{Arg, ArgMatches, Args, Command};
 
 use crate::{Error, Result};
 
@@ -64,8 +64,26 @@ pub(crate) struct Entry {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
     pub(crate) example: &'static str,
-    pub(crate) arguments: fn(Command) -> Command,
+    arguments: fn(Command) -> Command,
     pub(crate) run: fn(&ArgMatches, &mut dyn Write) -> Result,
+}
+
+impl Entry {
+    /// The verb's arguments, as a command with this `name`.
+    ///
+    /// A released game may have an option with the name of one that a verb has gained since. So such an option of a verb
+    /// has an id like `--top`, which no field can have, and becomes `--best-top` where the game has taken its name.
+    pub(crate) fn command(&self, name: &str) -> Command {
+        let command = (self.arguments)(Command::new(name.to_owned()));
+        let gives_way = |arg: &Arg| arg.get_id().as_str().starts_with("--");
+        let names = command.get_arguments().filter(|arg| !gives_way(arg));
+        let names = names.flat_map(|arg| arg.get_all_aliases().into_iter().flatten().chain(arg.get_long()));
+        let taken: Vec<String> = names.map(String::from).collect();
+        command.mut_args(|arg| match taken.iter().find(|&long| gives_way(&arg) && arg.get_long() == Some(long)) {
+            Some(long) => arg.long(format!("{}-{long}", self.name)),
+            None => arg,
+        })
+    }
 }
 
 impl Verbs {
@@ -78,6 +96,11 @@ impl Verbs {
             arguments: V::augment_args,
             run: |matches, out| V::from_arg_matches(matches).map_err(Error::input)?.run(out),
         })
+    }
+
+    /// Adds a verb, unless the game has one of that name.
+    pub(crate) fn add_if_absent<V: Verb>(&mut self) -> &mut Self {
+        if self.find(V::NAME).is_none() { self.add::<V>() } else { self }
     }
 
     fn insert(&mut self, new: Entry) -> &mut Self {

@@ -78,6 +78,7 @@ pub trait Game: Sized + Sync + 'static {
     /// [`Identity::parameters`](search_core::Identity::parameters), so that a saved file can give them.
     ///
     /// They stand beside the options of each verb, and may not share a name with one, such as `--seed` or `--depth`.
+    /// The exceptions, such as `--top`, `--book` and `--plies`, give way: `best` then has `--best-top`, as its help shows.
     type Options: clap::Args;
 
     /// The kinds of certificate of its own that `check` reads, beside the general ones.

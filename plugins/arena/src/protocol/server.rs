@@ -119,7 +119,7 @@ impl<G: Game> Args for Unparsed<G> {
 #[group(skip)]
 pub struct ProtocolChoice {
     /// The protocol to speak [default: own, unless a program's first line is `arena 1`]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long = "protocol", id = "--protocol", value_name = "NAME")]
     protocol: Option<Protocol>,
 }
 

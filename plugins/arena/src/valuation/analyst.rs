@@ -26,6 +26,13 @@ pub(crate) struct Assessment {
 
 impl Assessment {
     pub(crate) const UNKNOWN: Self = Self { worth: Worth::UNKNOWN, best: None };
+
+    /// What this, the mover's assessment, proves of a move: that it is no better, and that the best one avoids a loss.
+    fn of_move(self, index: usize) -> Worth {
+        let Bounds { lower, upper } = self.worth.bounds.without_distance();
+        let is_secured = self.best == Some(index) && lower.payoff() >= 0;
+        Worth::proven(Bounds { lower: if is_secured { lower } else { Bounds::UNKNOWN.lower }, upper })
+    }
 }
 
 /// A move, and its worth to the player who makes it. The distance counts the move itself.
@@ -85,9 +92,18 @@ impl<'a> Analyst<'a> {
         Ok(self.simulate(mover).iter().find(|tried| tried.index == index).map_or(Worth::UNKNOWN, |tried| tried.worth))
     }
 
-    /// The best `count` moves of `mover`, in order. Each gets the limits to itself, after rounds that share them to
-    /// drop the others.
+    /// The best `count` moves of `mover`, in order, found within the limits.
     pub(crate) fn rank(&mut self, mover: Player, count: usize) -> Result<Vec<Candidate>> {
+        let (mut left, mut searches) = (self.cursor.weights().len(), 1);
+        while let Some(fewer) = survivors(left, count) {
+            (left, searches) = (fewer, searches + 1);
+        }
+        self.rank_in_parts(mover, count, searches + left)
+    }
+
+    /// [`rank`](Self::rank), where one of so many `parts` of the limits goes to the position, one to each round that
+    /// drops moves, and one to each move that is left.
+    pub(crate) fn rank_in_parts(&mut self, mover: Player, count: usize, parts: usize) -> Result<Vec<Candidate>> {
         let best_first = |candidates: &mut [Candidate]| candidates.sort_by(|a, b| b.worth.compare(a.worth));
         if !self.has_two_seats() {
             let mut candidates = self.simulate(mover);
@@ -96,13 +112,15 @@ impl<'a> Analyst<'a> {
             candidates.truncate(count);
             return Ok(candidates);
         }
-        let (favourite, moves) = (self.assess(mover)?.best, self.cursor.weights().len());
-        let indices = favourite.into_iter().chain((0..moves).filter(|&index| Some(index) != favourite));
-        let mut candidates: Vec<_> =
-            indices.map(|index| Candidate { index, worth: Worth::UNKNOWN, error: 0.0 }).collect();
+        let position = self.assess_within(mover, Share::one_of(parts))?;
+        let favourite = position.best;
+        let candidate = |index| Candidate { index, worth: position.of_move(index), error: 0.0 };
+        let mut candidates: Vec<_> = (0..self.cursor.weights().len()).map(candidate).collect();
+        candidates.sort_by_key(|candidate| Some(candidate.index) != favourite);
         loop {
-            let is_last = candidates.len() <= count + 1;
-            let share = Share::one_of(if is_last { 1 } else { candidates.len() });
+            let kept = survivors(candidates.len(), count);
+            let is_last = kept.is_none();
+            let share = Share::one_of(if is_last { parts } else { parts * candidates.len() });
             for candidate in candidates.iter_mut().filter(|candidate| candidate.worth.bounds.value().is_none()) {
                 let worth = self.after(mover, candidate.index, share)?.delayed();
                 candidate.worth.narrow(worth.bounds);
@@ -114,7 +132,7 @@ impl<'a> Analyst<'a> {
             // The favourite wins ties, and is never dropped on a short look.
             candidates.sort_by_key(|candidate| Some(candidate.index) != favourite);
             best_first(&mut candidates[usize::from(!is_last && favourite.is_some())..]);
-            candidates.truncate(if is_last { count } else { (candidates.len() / 3).max(count + 1) });
+            candidates.truncate(kept.unwrap_or(count));
             if is_last {
                 return Ok(candidates);
             }
@@ -277,6 +295,11 @@ impl<'a> Analyst<'a> {
         sizes.sort_unstable();
         Ok(*self.scale.insert(sizes.get(sizes.len() * 4 / 5).map_or(1, |&size| size.max(1)) as f64))
     }
+}
+
+/// How many of `moves` a round keeps on the way to the best `count`, unless it is the last round.
+fn survivors(moves: usize, count: usize) -> Option<usize> {
+    (moves.saturating_sub(1) > count).then(|| (moves / 3).max(count + 1))
 }
 
 fn pick_by_weight(weights: &[u32], random: &mut Random) -> Option<usize> {

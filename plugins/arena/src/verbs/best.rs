@@ -23,8 +23,8 @@ pub(super) struct Best<G: Game> {
     player: PlayerSpec,
     #[command(flatten)]
     setup: Setup<G>,
-    /// Rank the N best moves, each with its value. The limits then hold for each of them
-    #[arg(long, value_name = "N", value_parser = parse_top)]
+    /// Rank the N best moves, each with its value. They share the limits
+    #[arg(long = "top", id = "--top", value_name = "N", value_parser = parse_top)]
     top: Option<NonZeroUsize>,
     #[command(flatten)]
     search: SearchOptions,

@@ -27,16 +27,16 @@ pub(super) struct MakeBook<G: Game> {
 #[group(skip)]
 struct Flags {
     /// Solve every position up to this many plies from the first
-    #[arg(long, value_name = "N")]
+    #[arg(long = "plies", id = "--plies", value_name = "N")]
     plies: u32,
     /// The file to write
-    #[arg(long, value_name = "FILE")]
+    #[arg(long = "out", id = "--out", value_name = "FILE")]
     out: PathBuf,
     /// Keep the answers that the file has already, from a run that was stopped or had fewer plies
-    #[arg(long)]
+    #[arg(long = "resume", id = "--resume")]
     resume: bool,
     /// Also find the plies to the end, which takes longer
-    #[arg(long)]
+    #[arg(long = "distance", id = "--distance")]
     distance: bool,
     #[command(flatten)]
     limits: Limits,

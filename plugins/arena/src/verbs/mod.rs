@@ -22,8 +22,8 @@ use crate::protocol::Server;
 use crate::{Game, Verbs};
 
 impl Verbs {
-    /// Adds the verbs that work on any game: `perft`, `solve`, `check`, `book`, `best`, `analyse`, `show`, `play`, `match`,
-    /// `tune` and, unless the game has its own, `engine`.
+    /// Adds the verbs that work on any game: `perft`, `solve`, `check`, `best`, `show`, `play`, `match`, `tune` and,
+    /// unless the game has its own, `analyse`, `book` and `engine`.
     pub fn standard<G: Game>(&mut self) -> &mut Self {
         self.standard_without_tune::<G>().add::<tune::Tune<G>>()
     }
@@ -33,13 +33,13 @@ impl Verbs {
         self.add::<perft::Perft<G>>()
             .add::<solve::Solve<G>>()
             .add::<check::Check<G>>()
-            .add::<book::MakeBook<G>>()
+            .add_if_absent::<book::MakeBook<G>>()
             .add::<best::Best<G>>()
-            .add::<analyse::Analyse<G>>()
+            .add_if_absent::<analyse::Analyse<G>>()
             .add::<show::Show<G>>()
             .add::<play::Play<G>>()
-            .add::<matches::Match<G>>();
-        if self.find("engine").is_none() { self.add::<Server<G>>() } else { self }
+            .add::<matches::Match<G>>()
+            .add_if_absent::<Server<G>>()
     }
 }
 

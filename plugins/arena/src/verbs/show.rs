@@ -23,7 +23,7 @@ use crate::{Game, History, MoveOf, PlayerSpec, ProgressMonitor, Result, StateOf,
 pub(super) struct Show<G: Game> {
     #[command(flatten)]
     setup: Setup<G>,
-    #[arg(long = "mark", id = "picture_marks", value_name = "MARKS", value_delimiter = ',', requires = "svg")]
+    #[arg(long = "mark", id = "--mark", value_name = "MARKS", value_delimiter = ',', requires = "svg")]
     #[arg(help = "Add these to the picture", value_parser = mark_parser(G::PICTURE_MARKS), hide = G::PICTURE_MARKS.is_empty())]
     marks: Vec<String>,
     #[command(flatten)]
@@ -36,8 +36,8 @@ struct Flags {
     /// Write a picture instead, to this file or else to standard output
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", conflicts_with = "json")]
     svg: Option<PathBuf>,
-    /// Add the values of the N best moves to the picture. The limits hold for each, and are by default a second
-    #[arg(long, value_name = "N", value_parser = parse_top, requires = "svg")]
+    /// Add the values of the N best moves to the picture. They share the limits, by default a second
+    #[arg(long = "top", id = "--top", value_name = "N", value_parser = parse_top, requires = "svg")]
     top: Option<NonZeroUsize>,
     #[command(flatten)]
     search: SearchOptions,

@@ -40,6 +40,7 @@ mod secrets;
 mod sliding;
 #[cfg(target_os = "linux")]
 mod stopping;
+mod taken_names;
 #[cfg(target_os = "linux")]
 mod terminal;
 #[cfg(feature = "connect")]

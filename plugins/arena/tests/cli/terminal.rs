@@ -10,19 +10,23 @@ use rustix::pty::{self, OpenptFlags};
 
 /// What `arena` writes to a terminal that does not tell its width.
 fn on_terminal(arguments: &str, input: &str) -> String {
+    shown_on_terminal(&Vec::from_iter(arguments.split_whitespace()), input)
+}
+
+fn shown_on_terminal(arguments: &[&str], input: &str) -> String {
     let screen = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
     pty::unlockpt(&screen).unwrap();
     let device =
         pty::ioctl_tiocgptpeer(&screen, OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_arena"));
-    command.args(arguments.split_whitespace()).stdin(Stdio::piped()).stdout(device).stderr(Stdio::null());
+    command.args(arguments).stdin(Stdio::piped()).stdout(device).stderr(Stdio::null());
     let mut child = command.spawn().unwrap();
     drop(command);
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     // Linux ends a terminal's output with an error.
     let mut shown = Vec::new();
     _ = File::from(screen).read_to_end(&mut shown);
-    assert!(child.wait().unwrap().success(), "{arguments}");
+    assert!(child.wait().unwrap().success(), "{arguments:?}");
     let shown = String::from_utf8(shown).unwrap().replace('\r', "");
     assert!(shown.lines().all(|line| line.chars().count() <= 80 || line.contains("Position: ")), "{shown}");
     shown
@@ -66,6 +70,25 @@ fn unknown_says_why_and_what_to_try() {
 fn the_widest_connect_board_fits() {
     let shown = on_terminal("show connect --width 32 --height 4 -p 32", "");
     assert!(shown.contains(". . X |\n") && shown.contains("2 3 3 3\n") && shown.contains("9 0 1 2\n"), "{shown}");
+}
+
+#[cfg(feature = "sliding")]
+#[test]
+fn a_puzzles_answers_have_headings() {
+    let shown = words_on_terminal("path sliding --file -", "0 1 2 3\n0 2 1 3\n");
+    assert_eq!(shown, "Length Moves\n0 -\nnone the goal cannot be reached\n");
+}
+
+#[cfg(feature = "onitama")]
+#[test]
+fn a_tablebases_totals_and_answers_have_headings() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = folder.path().join("table").display().to_string();
+    let totals = words_on_terminal(&format!("tablebase onitama --men 2 --distance --out {table}"), "");
+    assert_eq!(totals, "Positions Wins Losses Draws Longest win\n16590 11514 5076 0 25\n");
+    let position = "...../...../..R../...../.B... b horse,ox crab,elephant boar";
+    let answer = shown_on_terminal(&["probe", "onitama", "--table", &table, "-p", position], "");
+    assert_eq!(answer, "Result     Plies  Best move\nBlue wins  1      elephant:b1c1\n");
 }
 
 #[cfg(feature = "halite")]

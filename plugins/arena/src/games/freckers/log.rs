@@ -6,8 +6,8 @@
 //! * referee : RED plays action MOVE(0-2, [[↙]])
 //! ```
 
-use search_core::{Notation, Rules};
-use search_core_freckers::{Colour, Freckers};
+use search_core::{Notation, ParseError, Rules};
+use search_core_freckers::{Colour, Freckers, Move, State};
 
 use arena::files::columns::is_padding;
 use arena::{Error, History, Result};
@@ -19,6 +19,8 @@ enum Entry<'a> {
     /// The number of the turn that is next.
     Turn(usize),
     Action(Colour, Option<usize>, &'a str),
+    /// A row of the board that is drawn after an action.
+    Row(String),
     /// A player's fault, which ends the game.
     Fault(&'a str),
 }
@@ -47,7 +49,7 @@ fn replay(rules: &Freckers, entries: &[(usize, Entry<'_>)], step: Option<usize>)
             Entry::Begin if std::mem::replace(&mut has_begun, true) => {
                 return Err(Error::at(format_args!("line {line}"), "a second game begins; expected one game a file"));
             }
-            Entry::Begin => {}
+            Entry::Begin | Entry::Row(_) => {}
             Entry::Name(colour, name) => history.players[colour.player().index()] = name.into(),
             Entry::Turn(number) => announced = Some(number),
             Entry::Fault(message) => history.result = Some(format!("The referee stopped the game: {message}")),
@@ -59,10 +61,11 @@ fn replay(rules: &Freckers, entries: &[(usize, Entry<'_>)], step: Option<usize>)
                 if rules.turn(&position).is_some_and(|mover| mover != colour.player()) {
                     return Err(fault(&format_args!("it is not {colour}'s turn")));
                 }
-                if action.contains("[[]") {
-                    return Err(fault(&"the referee has left the arrows out of the move; run it with -u"));
-                }
-                let mv = rules.parse_move(&position, action).map_err(|error| {
+                let read = match action.contains("[[]") {
+                    true => move_to_board(rules, &position, &entries[index + 1..]),
+                    false => rules.parse_move(&position, action),
+                };
+                let mv = read.map_err(|error| {
                     let is_forfeit = entries[index..].iter().take(2).any(|(_, next)| matches!(next, Entry::Fault(_)));
                     let remedy = format!("; the referee refused it too, and --step {} stops before it", ply - 1);
                     fault(&format_args!("{error}{}", if is_forfeit { &remedy } else { "" }))
@@ -73,6 +76,22 @@ fn replay(rules: &Freckers, entries: &[(usize, Entry<'_>)], step: Option<usize>)
         }
     }
     Ok(history)
+}
+
+/// The move that gives the board at the start of `entries`. In ASCII the referee leaves the arrows out of an action.
+fn move_to_board(rules: &Freckers, position: &State, entries: &[(usize, Entry<'_>)]) -> Result<Move, ParseError> {
+    let rows = entries.iter().map_while(|(_, entry)| if let Entry::Row(row) = entry { Some(&**row) } else { None });
+    let board = rows.collect::<Vec<_>>().join("/");
+    if board.is_empty() {
+        return Err(ParseError::new(
+            "the referee has left the arrows out of the move, and drew no board; run it with -u",
+        ));
+    }
+    let gives_board = |&mv: &Move| {
+        rules.position_text(&rules.after(position, mv)).is_some_and(|text| text.split(' ').next() == Some(&board))
+    };
+    let found = rules.moves(position).iter().copied().find(gives_board);
+    found.ok_or_else(|| ParseError::new("the move has no arrows, and no legal one gives the board that follows"))
 }
 
 /// A line of the log file, alone or after the `* game :` that `-l stdout` puts before it.
@@ -104,8 +123,13 @@ fn commentary_entry(line: &str) -> Option<Entry<'_>> {
         let (name, actor) = rest.split_once('[')?.1.rsplit_once("] as ")?;
         return Some(Entry::Name(colour(actor.trim_end_matches('.'))?, name));
     }
+    let cells = message.replace(' ', "");
+    if cells.len() == 8 && cells.chars().all(|cell| "RB*.".contains(cell)) {
+        return Some(Entry::Row(cells));
+    }
     message
         .strip_prefix("player error: ")
+        .or(message.strip_prefix("fatal error: "))
         .map(Entry::Fault)
         .or((message == "let the game begin!").then_some(Entry::Begin))
 }

@@ -15,7 +15,7 @@ use serde_json::json;
 
 use self::preparation::Preparation;
 use arena::options::{Format, Limits};
-use arena::{Bytes, Error, ProgressMonitor, Result, Verb, Verbs, files, note, parse_count, parse_duration};
+use arena::{Bytes, Error, ProgressMonitor, Result, Verb, Verbs, files, note, parse_count, parse_duration, terminal};
 
 pub(super) const ABOUT: &str = "Moving AI maps and scenarios";
 
@@ -107,7 +107,14 @@ impl Path {
                 return Ok(());
             }
         }
-        Ok(writeln!(out, "{}", self.line(None, start, &answer, expanded))?)
+        self.write(&self.line(None, start, &answer, expanded), out)
+    }
+
+    fn write(&self, line: &str, out: &mut dyn Write) -> Result {
+        if terminal::is_active() && !self.format.json {
+            return terminal::write_row(&[("Length", 0, line)], out);
+        }
+        Ok(writeln!(out, "{line}")?)
     }
 
     fn solve_scenario(&self, map: &Map, scenario: &std::path::Path, out: &mut dyn Write) -> Result {
@@ -133,7 +140,7 @@ impl Path {
             match answer {
                 Answer::Stopped(Stop::Interrupted) => break,
                 Answer::Stopped(Stop::Memory) => return Err(Error::at(place(problem), Stop::Memory)),
-                _ => writeln!(out, "{}", self.line(Some(problem.line), problem.start, &answer, work))?,
+                _ => self.write(&self.line(Some(problem.line), problem.start, &answer, work), out)?,
             }
             if !agrees(problem, &answer) {
                 differing += 1_usize;

@@ -16,7 +16,7 @@ use serde_json::json;
 
 use self::tables::Tables;
 use arena::options::{Format, Limits};
-use arena::{Error, ProgressMonitor, Result, Verb, Verbs, files, note};
+use arena::{Error, ProgressMonitor, Result, Verb, Verbs, files, note, terminal};
 
 pub(super) const ABOUT: &str = "Sliding-tile puzzles, from 2x2 to 5x5";
 
@@ -88,9 +88,7 @@ impl Verb for Path {
             };
             expanded += found.nodes;
             let mut printed = Ok(());
-            monitor.suspend(|| {
-                printed = writeln!(out, "{}", if self.format.json { found.json(*line) } else { found.text() })
-            });
+            monitor.suspend(|| printed = found.write(*line, self.format, out));
             printed?;
             if found.answer == Answer::Stopped(Stop::Interrupted) {
                 break;
@@ -141,6 +139,19 @@ impl Found {
 
     fn moves(&self) -> Option<Vec<String>> {
         self.answer.path().map(|path| path.moves().iter().map(Slide::to_string).collect())
+    }
+
+    fn write(&self, line: usize, format: Format, out: &mut dyn Write) -> Result {
+        if format.json || !terminal::is_active() {
+            return Ok(writeln!(out, "{}", if format.json { self.json(line) } else { self.text() })?);
+        }
+        let text = self.text();
+        let (length, moves) = text.split_once('\t').unwrap_or((&text, "the goal cannot be reached"));
+        let moves = match self.answer {
+            Answer::Stopped(stop) if stop != Stop::Interrupted => format!("{moves}; {stop}, so raise that limit"),
+            _ => moves.into(),
+        };
+        terminal::write_row(&[("Length", 7, length), ("Moves", 0, &moves)], out)
     }
 
     fn text(&self) -> String {

@@ -36,7 +36,7 @@ pub(super) struct Analyse<G: Game> {
 #[group(skip)]
 struct Flags {
     /// Also write a page that steps through the boards, with a chart of the value
-    #[arg(long, value_name = "PAGE.html")]
+    #[arg(long = "out", id = "--out", value_name = "PAGE.html")]
     out: Option<PathBuf>,
     #[command(flatten)]
     search: SearchOptions,

@@ -142,7 +142,7 @@ fn judge(analyst: &mut Analyst<'_>, played: usize, seat: Player, mut after: Wort
         let rival = match before.best.filter(|&best| best != played) {
             Some(best) => Some((best, analyst.assess_move(seat, best)?)),
             None => analyst
-                .rank(seat, 2)?
+                .rank_in_parts(seat, 2, 1)?
                 .iter()
                 .find(|rival| rival.index != played)
                 .map(|rival| (rival.index, rival.worth)),

@@ -34,7 +34,7 @@ pub(super) struct Play<G: Game> {
     #[command(flatten)]
     search: SearchOptions,
     /// Keep the game in this file however it ends, for `analyse` or --record
-    #[arg(long, value_name = "FILE")]
+    #[arg(long = "save", id = "--save", value_name = "FILE")]
     save: Option<PathBuf>,
 }
 

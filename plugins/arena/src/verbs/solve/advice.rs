@@ -24,6 +24,6 @@ pub(super) fn advice(stop: Stop, limits: Limits, is_decided: bool) -> String {
     if is_decided {
         format!("The outcome is proven, but not its details: {cause}.\nTo try: {remedy}.")
     } else {
-        format!("Unknown, because {cause}.\nTo try: {remedy}; `best` gives a move and an estimate.")
+        format!("Unknown, because {cause}.\nTo try: {remedy}; `best --top 3` gives estimates.")
     }
 }

@@ -40,7 +40,8 @@ pub(super) struct Solve<G: Game> {
     #[command(flatten)]
     book: BookOption,
     /// In a game of three or more, solve what this seat, counted from 1, can force against all the others
-    #[arg(long, value_name = "SEAT", hide = !G::HAS_PARANOID, value_parser = clap::value_parser!(u8).range(1..))]
+    #[arg(long = "paranoid", id = "--paranoid", value_name = "SEAT", hide = !G::HAS_PARANOID)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..))]
     paranoid: Option<u8>,
 }
 
@@ -56,10 +57,10 @@ struct Flags {
     #[arg(long, value_name = "FILE", conflicts_with = "file")]
     certificate: Option<PathBuf>,
     /// Memory to build and check that proof in, beside the solver's [default: 2GiB, or --memory if that is more]
-    #[arg(long, value_name = "SIZE", requires = "certificate")]
+    #[arg(long = "certificate-memory", id = "--certificate-memory", value_name = "SIZE", requires = "certificate")]
     certificate_memory: Option<Bytes>,
     /// Build that proof sooner and larger, with no trial builds
-    #[arg(long, requires = "certificate")]
+    #[arg(long = "quick-certificate", id = "--quick-certificate", requires = "certificate")]
     quick_certificate: bool,
     #[command(flatten)]
     limits: Limits,

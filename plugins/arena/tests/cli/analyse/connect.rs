@@ -92,6 +92,15 @@ fn the_top_moves_are_the_solvers_in_order() {
 }
 
 #[test]
+fn what_is_proven_of_a_position_holds_for_its_top_moves() {
+    // The book ends here, so it knows the position and none of those that follow.
+    let position = "connect --position 4444432 --nodes 50 --memory 1MiB";
+    let solved = arena(&format!("solve {position} --book --outcome-only --json")).json();
+    let top = arena(&format!("best {position} --top 1 --json")).json();
+    assert_eq!([&solved["outcome"], &top["outcome"]], ["win"; 2]);
+}
+
+#[test]
 fn a_game_in_play_is_saved_from_its_first_move_and_can_be_resigned() {
     let folder = tempfile::tempdir().unwrap();
     let [early, whole] = ["an early one.json", "whole.json"].map(|name| folder.path().join(name));

@@ -31,6 +31,16 @@ mod freckers {
     }
 
     #[test]
+    fn a_move_without_arrows_is_read_from_the_board_that_follows() {
+        let empty = ". . . . . . . .\n".repeat(4);
+        let board = format!("* R . R R R R *\n. R * * * * * .\n{empty}. * * * * * * .\n* B B B B B B *");
+        let lines = format!("RED plays action MOVE(0-2, [[]])\n\n=== game board ===\n\n{board}");
+        let text: String = lines.lines().map(|line| format!("* referee :    {line} \n")).collect();
+        assert_eq!(column(&objects(&review("freckers", &text).success()), "played"), "0-2:1-1");
+        review("freckers", &text.replace(". R *", "R * *")).refusal("line 1: ply 1: the move has no arrows");
+    }
+
+    #[test]
     fn a_faulty_log_is_refused_with_its_line_and_ply() {
         let illegal = LOG.replace("GROW", "MOVE(3-3, [[↑]])") + "T0000.6\treferee\tplayer_error\tILLEGAL ACTION\n";
         review("freckers", &illegal).refusal("line 8: ply 2: ");

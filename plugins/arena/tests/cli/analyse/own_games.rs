@@ -1,5 +1,6 @@
 //! Games that have only their rules: with a die or without, and for any number of seats.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use arena::clap::{self, Args};
@@ -28,6 +29,10 @@ struct State {
     is_rolling: bool,
 }
 
+thread_local! {
+    static MOVES_PLAYED: Cell<u64> = const { Cell::new(0) };
+}
+
 impl Rules for Race {
     type State = State;
     type Move = &'static str;
@@ -48,6 +53,7 @@ impl Rules for Race {
     }
 
     fn play(&self, state: &mut State, mv: Self::Move) {
+        MOVES_PLAYED.set(MOVES_PLAYED.get() + 1);
         state.is_rolling = mv == "roll";
         state.total += mv.parse().unwrap_or(0);
         state.turns += u8::from(!state.is_rolling);
@@ -132,7 +138,7 @@ fn a_game_with_no_evaluator_is_proven_or_else_estimated_by_simulation() {
 #[test]
 fn a_roll_is_valued_by_its_odds_and_is_no_mistake() {
     // With 3 to go, 1 and 2 lose. A roll wins with p = 3/4 + (1 - p)/4 = 0.8, which is worth 0.6.
-    let top = rows("best --goal 3 --die --top 3 --nodes 6k");
+    let top = rows("best --goal 3 --die --top 3 --nodes 24k");
     assert_eq!((&top[0]["move"], &top[0]["outcome"]), (&"roll".into(), &"unknown".into()));
     assert!((top[0]["value"].as_f64().unwrap() - 0.6).abs() < 0.1 && top[1]["value"].as_f64() < Some(-0.9), "{top:?}");
 
@@ -147,6 +153,17 @@ fn a_roll_is_valued_by_its_odds_and_is_no_mistake() {
     assert!(
         run("best --goal 3 --die -p roll --top 1").is_err_and(|error| error.to_string().contains("chance is to move"))
     );
+}
+
+#[test]
+fn the_top_moves_share_the_limits() {
+    let work = |arguments: &str| {
+        MOVES_PLAYED.set(0);
+        rows(&format!("best mcts:stops_early=off --goal 90 --die --nodes 600 {arguments}"));
+        MOVES_PLAYED.get()
+    };
+    let (alone, ranking) = (work(""), [work("--top 1"), work("--top 3")]);
+    assert!(ranking.iter().all(|work| (alone / 2..alone * 3 / 2).contains(work)), "{alone} {ranking:?}");
 }
 
 #[test]
