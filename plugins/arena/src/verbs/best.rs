@@ -42,6 +42,9 @@ impl<G: Game> Verb for Best<G> {
         let (start, start_text) = chosen.map_or_else(|| (game.start(), None), |chosen| (chosen.state, chosen.text));
         let (mut state, mut moves, start_text) = (start.clone(), Vec::new(), start_text.as_deref());
         if let Some(count) = self.top {
+            if let Some((unit, _)) = game.units_to_order(&state).first() {
+                note(format_args!("ranking the orders of {unit}"));
+            }
             return Top { count, player: self.player, search: self.search, format: self.format }
                 .run(&game, &state, out);
         }

@@ -175,6 +175,9 @@ fn best_names_the_order_of_each_unit_and_pipes_only_the_first() {
     }
     assert_eq!(run.errors.lines().count(), orders.len());
     assert_eq!(run.output, format!("{}\n", orders[0]["move"].as_str().unwrap()));
+    assert!(
+        arena("best halite --top 2 --nodes 20 --size 5 --steps 4").errors.contains("the orders of A's ship 0-1 at ")
+    );
 }
 
 #[test]

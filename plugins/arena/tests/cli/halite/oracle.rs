@@ -94,6 +94,8 @@ fn every_answer_is_drawn_in_80_columns_and_as_a_picture() {
         let picture = folder.run(&format!("oracle halite {question} --svg")).unwrap();
         assert_eq!(picture.matches("class=\"route\"").count(), routes, "{question}");
     }
+    let alone = folder.run("oracle halite moves --record @pooled.json --step 0 --seat A").unwrap();
+    assert!(alone.ends_with("There are no such ships.\n"), "{alone}");
     let text = folder.run("oracle halite harvest --record @scripted.json --step 0 --ship 0-9 --rounds 3 --color never");
     assert!(text.as_ref().unwrap().contains(" vd70 ") && text.as_ref().unwrap().contains(" =300 "), "{text:?}");
 }

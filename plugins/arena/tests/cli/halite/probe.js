@@ -28,7 +28,7 @@ async function load(begin) {
   page().clearInterval = (id) => timers.delete(id);
 }
 
-const openReport = (file, width) => load(() => Object.assign(frame, { width, height: 700, src: file }));
+const openReport = (file, width, height = 700) => load(() => Object.assign(frame, { width, height, src: file }));
 
 function set(selector, value, event = "change") {
   one(selector).value = value;
@@ -69,8 +69,14 @@ function scoresAndCharts() {
     const ends = all(`${chart} .line`).map((line) => box(line).right);
     check(`a line ends with its fleet in ${chart}`, ends[3] < now(chart) + 5 && ends[3] > now(chart) - 15 && ends[0] > now(chart) + 100);
   }
-  const [, b, c] = all("#banks .line").map((line) => middle(line)[1]);
-  check("equal lines do not hide each other", Math.abs(b - c) >= 1.9);
+  one("#banks").scrollIntoView({ block: "center" });
+  const [, b, c] = all("#banks .line").map(middle);
+  const onTop = Array.from({ length: 40 }, (_, i) => page().document.elementFromPoint(b[0] + i, b[1]).textContent[0]);
+  check("equal lines are drawn as equal, and both show", b[1] === c[1] && onTop.includes("B") && onTop.includes("C"));
+  for (const line of all("#costs .line")) {
+    const points = line.getAttribute("d").match(/[\d.]+,[\d.]+/g).map((point) => point.split(",").map(Number));
+    check("a running total never turns back or falls", points.slice(1).every(([x, y], i) => x > points[i][0] && y <= points[i][1]));
+  }
   check("banking at the end is no loss, and a shipyard is one", row("Ships lost").join() === "2,3,3,1" && row("Shipyards lost").join() === "0,0,1,0");
   check("a loss costs its mining too", row("Mining lost")[0] > 0 && row("Cost of losses")[0] === 2 * 500 + 120 + row("Mining lost")[0]);
 }
@@ -176,6 +182,9 @@ function itFitsAPhone() {
   aLossTellsWhatHappened();
   await theBoard();
   theKeyboard();
+  // The window is lower than the board, whose last row has the loss.
+  await openReport("pooled.html", 1200, 400);
+  everyLossCanBeReached();
   await openReport("played.html", 375);
   itFitsAPhone();
   check("a board that scrolls keeps the arrow keys", !takes("#frame", "ArrowRight"));

@@ -14,6 +14,11 @@ impl Folder {
     }
 }
 
+fn facts_of(page: &str) -> Value {
+    let data = page.split("type=\"application/json\">").nth(1).unwrap().split("</script>").next().unwrap();
+    serde_json::from_str::<Value>(data).unwrap()["facts"].take()
+}
+
 #[test]
 fn the_report_is_self_contained_and_keeps_names_out_of_its_markup() {
     let page = Folder::with_script().scripted_report();
@@ -24,9 +29,7 @@ fn the_report_is_self_contained_and_keeps_names_out_of_its_markup() {
 #[test]
 fn a_loss_costs_its_price_its_cargo_and_its_mining_and_banking_at_the_end_is_none() {
     let folder = Folder::with_script();
-    let page = folder.scripted_report();
-    let data = page.split("type=\"application/json\">").nth(1).unwrap().split("</script>").next().unwrap();
-    let facts = &serde_json::from_str::<Value>(data).unwrap()["facts"];
+    let facts = facts_of(&folder.scripted_report());
 
     // A's one miner never banks, so its cargo is all that A mined.
     let replay: Value = serde_json::from_str(&folder.read("scripted.json")).unwrap();
@@ -49,6 +52,16 @@ fn a_loss_costs_its_price_its_cargo_and_its_mining_and_banking_at_the_end_is_non
 
     let banked = |id| &facts["careers"].as_array().unwrap().iter().find(|career| career["id"] == id).unwrap()["banked"];
     assert_eq!([banked("0-3"), banked("0-4")], [100, 50]);
+}
+
+#[test]
+fn pooling_cargo_at_the_end_is_a_loss_only_if_it_is_not_banked_by_the_next_round() {
+    let facts = facts_of(&Folder::with_script().run("report halite @pooled.json --out -").unwrap());
+    let each = |list: &str, field: &str| {
+        facts[list].as_array().unwrap().iter().map(|item| item[field].clone()).collect::<Value>()
+    };
+    assert_eq!(each("losses", "id"), json!(["0-8"]));
+    assert_eq!(each("careers", "banked"), json!([90, 20, 5, 70, 30, 0, 0, 0]));
 }
 
 #[test]
@@ -79,6 +92,7 @@ fn the_report_works_in_a_browser() {
     folder.write_script();
     folder.scripted_report();
     folder.run("report halite @game-0001.json --out @played.html").unwrap();
+    folder.run("report halite @pooled.json --out @pooled.html").unwrap();
     let expected =
         json!({ "name": HOSTILE_NAME, "rewards": folder.game()["rewards"] }).to_string().replace('<', "\\u003c");
     folder.write(

@@ -1,4 +1,4 @@
-//! A game on 9x9 in which each kind of loss happens at a known step.
+//! Games on 9x9 in which each kind of loss happens at a known step.
 
 use search_core::Player;
 use search_core_halite::Direction::{East, North, South, West};
@@ -19,6 +19,7 @@ impl Folder {
 
     pub(super) fn write_script(&self) {
         self.write("scripted.json", replay().to_json());
+        self.write("pooled.json", pooled().to_json());
     }
 }
 
@@ -60,6 +61,31 @@ fn replay() -> Replay {
             actions[owner.index()].give(UnitId::new(0, serial), Order::Move(direction));
         }
         replay.play(actions);
+    }
+    replay
+}
+
+/// The last two rounds of a lone player, in the first of which three pairs of its ships collide.
+fn pooled() -> Replay {
+    let mut config = Config::default();
+    (config.size, config.episode_steps) = (9, 3);
+    let (game, a, at) = (Halite::new(config, 1).unwrap(), Player::FIRST, Point::new);
+    let mut setup = game.setup().bank(a, 1000.0).yard(a, at(1, 1));
+    // 0-2 and 0-3 meet beside the shipyard, and then crowd it with 0-4.
+    setup = setup.ship(a, at(0, 2), 90.0).ship(a, at(2, 2), 20.0).ship(a, at(1, 0), 5.0);
+    // 0-5 and 0-6 meet on the shipyard that 0-7 becomes in the same round.
+    setup = setup.ship(a, at(4, 4), 70.0).ship(a, at(6, 4), 30.0).ship(a, at(5, 4), 0.0);
+    // 0-8 and 0-9 meet far from any, on the last row.
+    setup = setup.ship(a, at(4, 8), 60.0).ship(a, at(6, 8), 40.0);
+    let [east, south, west, north] = [East, South, West, North].map(Order::Move);
+    let first = [(2, east), (3, west), (5, east), (6, west), (7, Order::Convert), (8, east), (9, west)];
+    let mut replay = Replay::new(game.clone(), setup.build().unwrap());
+    for orders in [&first[..], &[(3, north), (4, south)]] {
+        let mut action = Action::new();
+        for &(serial, order) in orders {
+            action.give(UnitId::new(0, serial), order);
+        }
+        replay.play(vec![action]);
     }
     replay
 }

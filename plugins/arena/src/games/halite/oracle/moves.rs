@@ -51,8 +51,12 @@ impl Question for Moves {
             ships.push(json);
             routes.push(route);
         }
-        table.push("Percentages are for the next round. N E S W move, . stays, C converts.".into());
-        table.push("A line of orders ends early if its ship sinks.".into());
+        if ships.is_empty() {
+            table = vec!["There are no such ships.".into()];
+        } else {
+            table.push("Percentages are for the next round. N E S W move, . stays, C converts.".into());
+            table.push("Likely orders keep a fleet's ships apart. A line ends early if its ship sinks.".into());
+        }
 
         let whose = match (only, game.seat()) {
             (Some(ship), _) => format!("{}'s ship {}", letter(ship.owner), ship.id),

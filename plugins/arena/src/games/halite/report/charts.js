@@ -5,6 +5,8 @@ const PLOT = { left: 52, right: 14, top: 10, bottom: 34, height: 180 };
 const WINDOW = 20;
 /** The room that a dot takes in a lane. */
 const DOT = 13;
+/** The width of each player's turn along equal lines. */
+const STRIPE = 7;
 
 /** The width of each chart, and for each legend's figures a function that updates them. */
 const charts = { width: 0, legends: [] };
@@ -60,19 +62,20 @@ function lineChart(id, title, note, valuesOf, format = number) {
     const label = ceiling < 1e6 ? number(value) : value.toLocaleString("en", { notation: "compact" });
     put(svg, "text", { x: PLOT.left - 8, y: up(value) + 4, "text-anchor": "end" }, label);
   }
-  // Each line is shifted sideways by its own width from the one before, so that equal lines run side by side.
-  const spot = (owner, index) => {
-    const [values, shift] = [series[owner], 2 * owner - (players.length - 1)];
-    const [before, after] = [index - 1, index + 1].map((near) => up(values[near] ?? values[index]));
-    const slope = Math.atan2(after - before, across(2) - across(0));
-    const point = [across(FIRST + index) - shift * Math.sin(slope), up(values[index]) + shift * Math.cos(slope)];
-    return point.map((coordinate) => coordinate.toFixed(1));
-  };
-  series.forEach((values, owner) => {
-    const { name, colour } = players[owner];
+  const spot = (owner, index) => [across(FIRST + index), up(series[owner][index])].map((coordinate) => coordinate.toFixed(1));
+  const lines = series.map((values, owner) => {
     const leg = (value, i) => (value === null ? "" : `${(values[i - 1] ?? null) === null ? "M" : "L"}${spot(owner, i)}h0`);
-    const look = { fill: "none", stroke: colour, "stroke-width": 2, "stroke-linecap": "round", "stroke-linejoin": "round" };
-    put(put(svg, "path", { class: "line", d: values.map(leg).join(""), ...look }), "title", {}, name);
+    return put(svg, "path", { class: "line", d: values.map(leg).join(""), stroke: players[owner].colour });
+  });
+  // Each line is drawn again in upright stripes of its own, so that equal lines take turns on top.
+  lines.forEach((line, owner) => {
+    put(line, "title", {}, players[owner].name);
+    const lefts = Array.from({ length: charts.width / STRIPE / lines.length }, (_, i) => STRIPE * (i * lines.length + owner));
+    const d = lefts.map((left) => `M${left},0h${STRIPE}v${PLOT.height + PLOT.bottom}h${-STRIPE}z`).join("");
+    put(put(svg, "clipPath", { id: `${id}-${owner}` }), "path", { d });
+    const stripes = svg.appendChild(line.cloneNode(true));
+    stripes.setAttribute("class", "stripes");
+    stripes.setAttribute("clip-path", `url(#${id}-${owner})`);
   });
   return { svg, spot };
 }
@@ -132,7 +135,7 @@ function drawLosses() {
     attributes: { "data-loss": loss.id, ...(isYard(loss) ? { stroke: "#000" } : {}) },
   });
   const note = "A dot is a ship, and a square a shipyard. Click one to see what happened";
-  laneChart("losses", "Losses", note, ({ lost }) => lost.map(dot), (owner) => ledgers[owner].lost.length);
+  laneChart("losses", "Losses", note, ({ lost }) => lost.map(dot), (owner) => `${ledgers[owner].lost.length} in all`);
 }
 
 function drawBuilding() {
@@ -143,7 +146,10 @@ function drawBuilding() {
     const { id, built: step } = built.at(-1) ?? {};
     if (!id || length === 0) return;
     const [cx, cy] = spot(owner, Math.min(step - FIRST, length - 1));
-    const dot = put(svg, "circle", { cx, cy, r: 4.5, fill: players[owner].colour, "data-ship": id, "data-step": step });
+    // A dot grows for each that will be drawn on top of it.
+    const isSame = (rival) => rival.built.length === built.length && rival.built.at(-1).built === step;
+    const r = 4.5 + 2 * ledgers.slice(owner + 1).filter(isSame).length;
+    const dot = put(svg, "circle", { cx, cy, r, fill: players[owner].colour, "data-ship": id, "data-step": step });
     put(dot, "title", {}, `${players[owner].letter}'s ship ${id}, the last of ${built.length}`);
   });
 }

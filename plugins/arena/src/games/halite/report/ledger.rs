@@ -1,14 +1,14 @@
 //! What each player of a replay mined and lost.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use search_core::Player;
 use search_core_halite::kaggle::{Career, Replay};
 use search_core_halite::{Event, Ship, State, Status, UnitId};
 use serde::Serialize;
 
-/// With this many rounds left or fewer, ships that crowd onto their own shipyard do it to bank in time. Strong bots
-/// begin about 15 rounds from the end.
+/// With this many rounds left or fewer, ships that crowd onto or beside their own shipyard do it to bank in time.
+/// Strong bots begin about 15 rounds from the end.
 const ENDGAME: u32 = 20;
 
 pub(super) struct Ledger {
@@ -20,6 +20,8 @@ pub(super) struct Ledger {
     pub(super) careers: Vec<Career>,
     /// In order of step.
     pub(super) losses: Vec<Loss>,
+    /// The ships whose cargo was banked, by themselves or by a ship that sank them, and the step that it led to.
+    deliveries: BTreeSet<(u32, UnitId)>,
 }
 
 /// A ship or shipyard that was destroyed. Its cost is the sum of `price`, `cargo` and `mining`.
@@ -71,6 +73,7 @@ impl Ledger {
         let mut mined = vec![[0.0; 4]; states.len()];
         // By the index of the state that the round leads to, and by cell.
         let mut collisions: BTreeMap<(usize, usize), Vec<Event>> = BTreeMap::new();
+        let mut deliveries = BTreeSet::new();
         replay.each_event(|step, event| {
             let index = (step - states[0].step()) as usize;
             match event {
@@ -78,15 +81,27 @@ impl Ledger {
                 Event::Sunk(ship, _) | Event::Rammed(ship, _) => {
                     collisions.entry((index, torus.index(ship.at))).or_default().push(event);
                 }
+                Event::Banked(ship) => _ = deliveries.insert((step, ship.id)),
                 _ => {}
             }
         });
+        for (&(index, _), events) in &collisions {
+            let step = states[index].step();
+            for event in events {
+                if let Event::Sunk(ship, Some(winner)) = event
+                    && winner.owner == ship.owner
+                    && deliveries.contains(&(step, winner.id))
+                {
+                    deliveries.insert((step, ship.id));
+                }
+            }
+        }
         let rates = std::array::from_fn(|seat| {
             let fleets = states[..states.len() - 1].iter().filter_map(|state| state.fleets().get(seat));
             let ship_rounds: usize = fleets.map(|fleet| fleet.ships().len()).sum();
             mined.iter().map(|round| round[seat]).sum::<f64>() / ship_rounds.max(1) as f64
         });
-        let mut ledger = Self { mined, rates, careers: replay.careers(), losses: Vec::new() };
+        let mut ledger = Self { mined, rates, careers: replay.careers(), losses: Vec::new(), deliveries };
         for ((index, cell), events) in collisions {
             ledger.add_collision(replay, &states[index - 1], cell, &events);
         }
@@ -103,8 +118,8 @@ impl Ledger {
             let ship = event.ship();
             let (fate, other, cargo) = match *event {
                 Event::Sunk(_, Some(winner)) if winner.owner == ship.owner => {
-                    let is_home = before.fleet(ship.owner).yards().iter().any(|yard| yard.at == ship.at);
-                    if is_home && game.rounds_left(before) <= ENDGAME {
+                    let is_banked = [step, step + 1].iter().any(|&when| self.deliveries.contains(&(when, winner.id)));
+                    if is_banked && game.rounds_left(before) <= ENDGAME {
                         self.credit(ship.id, ship.cargo);
                         self.credit(winner.id, -ship.cargo);
                         continue;

@@ -5,6 +5,7 @@ const view = { index: 0, control: false, routes: "", ship: null, loss: null, hig
 let timer = null;
 
 const findLoss = (id) => losses.find((loss) => loss.id === id) ?? null;
+const chosenCell = () => (view.loss ?? findShip(steps[view.index], view.ship))?.cell;
 
 function describeShip(frame) {
   const ship = findShip(frame, view.ship);
@@ -59,8 +60,7 @@ function show(changes = {}) {
 
 /** Scrolls a board that is larger than its frame to the chosen loss or ship. */
 function follow() {
-  const chosen = view.loss ?? findShip(steps[view.index], view.ship);
-  if (chosen) scrollBoardTo(chosen.cell);
+  if (chosenCell() !== undefined) scrollBoardTo(chosenCell());
 }
 
 /** Pauses, and brings the board and what is chosen on it into sight. */
@@ -69,6 +69,8 @@ function goTo(changes) {
   show(changes);
   $("selection").focus({ preventScroll: true });
   document.querySelector("main").scrollIntoView();
+  // The board may be higher than the window.
+  $("board").querySelector(`.cell[data-cell="${chosenCell()}"]`)?.scrollIntoView({ block: "nearest" });
 }
 
 function showLoss(id) {
