@@ -153,6 +153,7 @@ pub struct Advice<M> {
     pub(super) moves: Vec<(Node<M>, NodeStats)>,
     pub(super) winner: Option<Player>,
     pub(super) estimate: Option<Estimate>,
+    pub(super) restricts: bool,
     overflowed: bool,
 }
 
@@ -164,6 +165,13 @@ impl<M: Copy> Advice<M> {
     pub fn consider(&mut self, mv: M, weight: f32) {
         let weight = if weight > 0.0 { weight.min(1e30) } else { f32::MIN_POSITIVE };
         self.overflowed |= try_push(&mut self.moves, (Node::new(Some(mv)), NodeStats::new(weight))).is_err();
+    }
+
+    /// Says that the root's moves that are not named may be better, but are not to be played. The loss of all the named
+    /// ones then proves nothing. It has no effect elsewhere than at the root.
+    #[doc(alias("searchmoves"))]
+    pub fn leave_out_others(&mut self) {
+        self.restricts = true;
     }
 
     /// States as proven that `winner` gets the largest payoff. At the root, also name the moves that win, of which the
@@ -179,12 +187,12 @@ impl<M: Copy> Advice<M> {
     }
 
     pub(super) fn new() -> Self {
-        Self { moves: Vec::new(), winner: None, estimate: None, overflowed: false }
+        Self { moves: Vec::new(), winner: None, estimate: None, restricts: false, overflowed: false }
     }
 
     pub(super) fn clear(&mut self) {
         self.moves.clear();
-        (self.winner, self.estimate, self.overflowed) = (None, None, false);
+        (self.winner, self.estimate, self.restricts, self.overflowed) = (None, None, false, false);
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -358,7 +358,7 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
         if names_wins {
             self.tree.clear();
             self.advice.moves.iter_mut().for_each(|(child, _)| (child.proven, child.plies) = (won, UNKNOWN_PLIES));
-        } else if self.tree.children(ROOT).iter().any(|child| child.proven == won) {
+        } else if !self.advice.restricts && self.tree.children(ROOT).iter().any(|child| child.proven == won) {
             // The study might prune this move for an equally good one that has no proof yet.
             self.prove(ROOT, mover);
             return Ok(winner);
@@ -377,6 +377,9 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
             }
             self.tree.set_children(ROOT, moves);
         }
+        if self.advice.restricts && self.tree.nodes[ROOT].stage != Stage::Partial {
+            self.tree.nodes[ROOT].stage = Stage::Restricted;
+        }
         self.prove(ROOT, mover);
         Ok(winner)
     }
@@ -384,7 +387,11 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
     fn run(&mut self, state: &R::State, mover: Player, budget: &Budget<'_>, meter: &mut Meter<'_>) -> Result<(), Stop> {
         let depth = budget.depth_limit().unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) as usize;
         let (mut pruned_to, stops_early) = (0, self.tuning.stops_early && mover != Player::CHANCE);
-        while self.tree.nodes[ROOT].proven.is_none() {
+        let is_exhausted = |tree: &Tree<_>| {
+            tree.nodes[ROOT].stage == Stage::Restricted
+                && tree.children(ROOT).iter().all(|child| child.proven.is_some())
+        };
+        while self.tree.nodes[ROOT].proven.is_none() && !is_exhausted(&self.tree) {
             if stops_early && meter.nodes() % EARLY_STOP_PERIOD == 1 && self.can_stop_early(mover, meter) {
                 break;
             }

@@ -198,7 +198,7 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
         let quickest = children.iter().filter(|child| child.proven == won).map(|child| child.plies).min();
         let (proven, plies) = match quickest {
             Some(plies) => (won, plies),
-            None if self.tree.nodes[node].stage == Stage::Partial => return,
+            None if matches!(self.tree.nodes[node].stage, Stage::Partial | Stage::Restricted) => return,
             None => {
                 let either = |first, second| match (first, second) {
                     (Some(Proven::Draw), Some(_)) | (Some(_), Some(Proven::Draw)) => Some(Proven::Draw),

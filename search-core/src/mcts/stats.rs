@@ -144,7 +144,9 @@ impl Stats {
     /// The first of `siblings` with the highest score, by the formula of [`Tuning`]. Their parent has had `visits`.
     #[inline(always)]
     pub(super) fn select(&self, siblings: Range<usize>, visits: u32, tuning: &Tuning) -> usize {
-        let exploration = tuning.exploration * libm::sqrtf(libm::logf(visits as f32 + 1.0));
+        // Every score also gains the whole reduction, which keeps it positive.
+        let reduction = tuning.fpu_reduction.clamp(0.0, 1.0);
+        let exploration = tuning.exploration * libm::sqrtf(libm::logf(visits as f32 + 1.0)) - reduction;
         let puct = tuning.puct_weight * libm::sqrtf(visits as f32);
         // A RAVE mean of r results counts as r / (first + r * fading) visits.
         let uses_rave = tuning.rave_visits > 0.0 && visits % RAVE_SKIP_PERIOD != RAVE_SKIP_PERIOD - 1;
@@ -162,7 +164,7 @@ impl Stats {
                 let own = weights[index] * (first + rave_visits * fading);
                 let reward = (own * means[index] + rave_rewards) / (own + rave_visits);
                 let prior_scale = tuning.prior_weight + puct * uncertainties[index];
-                let score = reward + (exploration + prior_scale * priors[index]) * uncertainties[index];
+                let score = reward + reduction + (exploration + prior_scale * priors[index]) * uncertainties[index];
                 // Positive floats order as their bits. The lowest few count the index down, so one maximum finds both.
                 top = top.max((score.to_bits().cast_signed() | INDEX_BITS) - index as i32);
             }

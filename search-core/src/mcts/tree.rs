@@ -15,6 +15,8 @@ pub(super) enum Stage {
     Studied,
     /// The root, when only some of its moves fit the pool: their loss proves nothing.
     Partial,
+    /// The root, when the guide has [left out](super::Advice::leave_out_others) moves that may win.
+    Restricted,
 }
 
 /// A move and the position that it leads to.

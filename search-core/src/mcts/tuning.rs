@@ -6,7 +6,8 @@
 /// blends the move's own mean with its RAVE mean. Of equal moves it takes the first generated.
 ///
 /// ```text
-/// reward + (exploration * sqrt(ln N) + prior_weight * prior) / sqrt(n + 1) + puct_weight * prior * sqrt(N) / (n + 1)
+/// reward + (exploration * sqrt(ln N) + prior_weight * prior - fpu_reduction) / sqrt(n + 1)
+///        + puct_weight * prior * sqrt(N) / (n + 1)
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -21,6 +22,10 @@ pub struct Tuning {
     /// are better than the playouts. 0 by default.
     #[doc(alias("PUCT", "c_puct"))]
     pub puct_weight: f32,
+    /// What an untried move's reward is lowered by (first-play urgency), which fades with its visits. It keeps the
+    /// search off moves with small priors, and so needs good ones. From 0 to 1, and 0 by default.
+    #[doc(alias("FPU"))]
+    pub fpu_reduction: f32,
     /// The most visits that a move's RAVE mean can count for: 100 by default, and 0 to do without. It needs
     /// [move numbers](crate::Rules::move_number), and suits games in which a move is as good later as now.
     #[doc(alias("RAVE", "AMAF"))]
@@ -47,6 +52,7 @@ impl Default for Tuning {
             exploration: 0.5,
             prior_weight: 1.0,
             puct_weight: 0.0,
+            fpu_reduction: 0.0,
             rave_visits: 100.0,
             estimate_weight: 0.5,
             expand_after: 2,

@@ -306,3 +306,24 @@ fn an_estimate_makes_up_its_weight_of_every_reward_even_those_before_it() {
         assert!((winning.reward - losing.reward - weight).abs() < 1e-3, "{winning:?} {losing:?}");
     }
 }
+
+/// Never takes one from the heap at the root.
+struct NotOne;
+
+impl Guide<Heap> for NotOne {
+    fn study(&mut self, heap: &Heap, reached: &Reached<'_, Heap>, advice: &mut Advice<u32>) {
+        heap.moves(reached.state).into_iter().filter(|&taken| taken > 1).for_each(|taken| advice.consider(taken, 1.0));
+        advice.leave_out_others();
+    }
+}
+
+#[test]
+fn a_root_with_moves_left_out_is_won_or_unknown_but_never_lost() {
+    for (heap, proven) in [(Heap(5), None), (Heap(6), Some(Proven::Winner(Player::FIRST)))] {
+        let mut search = Mcts::with_guide(heap, NotOne, 1 << 16).unwrap();
+        search.tuning_mut().stops_early = false;
+        let decision = search.search(&heap.start(), &Budget::unlimited());
+        assert_eq!((decision.proven, decision.stopped), (proven, None));
+        assert!(decision.best > Some(1));
+    }
+}

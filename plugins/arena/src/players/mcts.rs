@@ -36,7 +36,8 @@ pub struct MctsEngine<R: Rules, Fast: Rules = R, G: Guide<Fast> = Unguided, T = 
 }
 
 pub(crate) const MCTS_ABOUT: &str = "Monte Carlo tree search; exploration=, prior_weight=, puct_weight=, rave_visits=, \
-                                     estimate_weight=, expand_after=, study_after=, stops_early=off and expectimax_backup=on";
+                                     fpu_reduction=, estimate_weight=, expand_after=, study_after=, stops_early=off \
+                                     and expectimax_backup=on";
 
 impl<R: Rules + Clone> MctsEngine<R> {
     /// The player that `settings` ask for, which knows only the rules.
@@ -96,6 +97,7 @@ fn tuned(mut tuning: Tuning, settings: &mut Settings) -> Result<Tuning> {
     tuning.exploration = settings.take("exploration", amount)?.unwrap_or(tuning.exploration);
     tuning.prior_weight = settings.take("prior_weight", amount)?.unwrap_or(tuning.prior_weight);
     tuning.puct_weight = settings.take("puct_weight", amount)?.unwrap_or(tuning.puct_weight);
+    tuning.fpu_reduction = settings.take("fpu_reduction", share)?.unwrap_or(tuning.fpu_reduction);
     tuning.estimate_weight = settings.take("estimate_weight", share)?.unwrap_or(tuning.estimate_weight);
     tuning.rave_visits = settings.take("rave_visits", amount)?.unwrap_or(tuning.rave_visits);
     tuning.expand_after = settings.take("expand_after", visits)?.unwrap_or(tuning.expand_after);
