@@ -9,7 +9,7 @@ use search_core::{Budget, Notation, Rules};
 use search_core_hex::{AnyBits, Colour, Hex, HexKnowledge, Size};
 
 const MEMORY: usize = 64 << 20;
-const SIMULATIONS: u64 = 100_000;
+const SIMULATIONS: u64 = 10_000;
 
 fn board<B: Bitboard>(side: usize) -> Hex<B> {
     Hex::fitting(Size::square(side).unwrap()).unwrap()
@@ -20,7 +20,6 @@ fn simulations(criterion: &mut Criterion) {
     fn on<B: Bitboard>(criterion: &mut Criterion, side: usize) {
         let hex = board::<B>(side);
         let mut player = hex.player(MEMORY).unwrap();
-        player.tuning_mut().stops_early = false;
         let mut group = criterion.benchmark_group("hex/simulations");
         group.throughput(Throughput::Elements(SIMULATIONS)).sampling_mode(SamplingMode::Flat);
         group.bench_function(hex.size().to_string(), |bencher| {

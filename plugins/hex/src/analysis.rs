@@ -8,7 +8,7 @@ use search_core::{Budget, try_vec};
 
 use crate::Colour;
 use crate::board::{Board, Stones, cells, has, one};
-use crate::hsearch::{HSearch, Until};
+use crate::hsearch::{Effort, HSearch, Until};
 use crate::inferior::InferiorAnalyser;
 use crate::patterns::{self, Rings};
 use crate::resistance::Circuit;
@@ -57,11 +57,13 @@ pub(crate) struct Analyser<B> {
     pub(crate) inferior: InferiorAnalyser<B>,
     /// By colour.
     pub(crate) connections: [HSearch<B>; 2],
-    circuit: Circuit,
-    /// After an analysis that left several moves: how much of both colours' current each cell carries.
+    /// The position after fill-in, if the last analysis found both colours' connections in it and no winner.
+    pub(crate) open_position: Option<Stones<B>>,
+    /// Whether its budget let it find them all.
+    pub(crate) is_complete: bool,
+    pub(crate) circuit: Circuit,
+    /// How much current each cell carries.
     pub(crate) cell_currents: Vec<f32>,
-    /// The whole current between each colour's edges, if the last analysis went that far.
-    pub(crate) currents: Option<[f32; 2]>,
 }
 
 impl<B: Bitboard> Analyser<B> {
@@ -82,8 +84,23 @@ impl<B: Bitboard> Analyser<B> {
             inferior: InferiorAnalyser::new(cells)?,
             circuit: Circuit::new(cells)?,
             cell_currents: try_vec(0.0, cells).ok()?,
-            currents: None,
+            open_position: None,
+            is_complete: false,
         })
+    }
+
+    pub(crate) fn set_effort(&mut self, effort: Effort) {
+        self.connections.iter_mut().for_each(|connections| connections.effort = effort);
+    }
+
+    /// Sets `cell_currents` to the sum of both colours', if the last analysis left an open position.
+    pub(crate) fn sum_currents(&mut self, board: &Board<B>) {
+        if let Some(stones) = &self.open_position {
+            self.cell_currents.fill(0.0);
+            for connections in &self.connections {
+                self.circuit.add_currents(connections, board.empty(stones), &mut self.cell_currents);
+            }
+        }
     }
 
     /// Unless `exhaustive`, a lone candidate is returned without asking whether it wins. Each of the two H-searches may
@@ -96,7 +113,7 @@ impl<B: Bitboard> Analyser<B> {
         exhaustive: bool,
         budget: &Budget<'_>,
     ) -> Verdict<B> {
-        self.currents = None;
+        self.open_position = None;
         if let Some(verdict) = immediate(board, stones, mover) {
             return verdict;
         }
@@ -107,7 +124,7 @@ impl<B: Bitboard> Analyser<B> {
         }
         let empty = board.empty(&filled.stones);
         let opposing = &mut self.connections[other.index()];
-        opposing.run(board, &filled.stones, other, Until::Full, budget);
+        self.is_complete = opposing.run(board, &filled.stones, other, Until::Full, budget);
         if let Some(carrier) = opposing.winning_carrier() {
             return Verdict::Decided(other, carrier | given(other));
         }
@@ -120,19 +137,15 @@ impl<B: Bitboard> Analyser<B> {
         }
 
         let own = &mut self.connections[mover.index()];
-        own.run(board, &filled.stones, mover, if exhaustive { Until::Full } else { Until::Semi }, budget);
+        self.is_complete &=
+            own.run(board, &filled.stones, mover, if exhaustive { Until::Full } else { Until::Semi }, budget);
         if let Some(carrier) = own.winning_carrier() {
             return Verdict::Decided(mover, carrier | given(mover));
         }
         if let Some((key, _)) = own.winning_semi() {
             return Verdict::WinsAt(key);
         }
-        self.cell_currents.fill(0.0);
-        self.currents = Some(
-            self.connections
-                .each_ref()
-                .map(|connections| self.circuit.add_currents(connections, empty, &mut self.cell_currents)),
-        );
+        self.open_position = Some(filled.stones);
         Verdict::Open(without_symmetric_moves(board, stones, moves))
     }
 }

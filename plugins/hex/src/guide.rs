@@ -7,30 +7,29 @@ use search_core::bitboard::Bitboard;
 use search_core::mcts::{Advice, Guide, Mcts, Reached, Trace, Tuning};
 use search_core::{Cpu, OutOfMemory, Random};
 
-use crate::analysis::{self, Analyser, Verdict};
+use crate::analysis::{self, Verdict};
 use crate::board::{cells, has, one, set_of};
 use crate::chains::shortest_chain;
 use crate::policy::PlayoutBoard;
+use crate::study::Study;
 use crate::{AnyBits, Cell, Colour, Hex, Move, Size, State};
 
 /// How strongly priors favour the centre of an empty board. The bias fades within a few moves.
 const CENTRE_BIAS: f32 = 20.0;
 /// What a prior gains by being within two steps of the last move.
 const LOCALITY_BONUS: f32 = 2.0;
-/// The mover's log-odds of winning are this times the log of the ratio of the currents, plus a bonus for having the
-/// move. Both come from a logistic regression on solved positions of 7x7.
-const CURRENT_SCALE: f32 = 3.3;
-const TEMPO_BONUS: f32 = 2.5;
+/// The power of the network's priors that the search uses. It has learned the squares of the visits.
+const PRIOR_POWER: f32 = 0.55;
 
-/// Priors and playouts from learned patterns, and at often visited positions all of
-/// [`HexKnowledge`](crate::HexKnowledge) and an estimate from electrical resistance. It must be used with the rules
-/// that it was made for.
+/// Priors and playouts from learned patterns. At often visited positions it adds the static analysis of
+/// [`HexKnowledge`](crate::HexKnowledge), from which a small neural network gives priors and an estimate, and against a
+/// clock it tries the solver at the root. It must be used with the rules that it was made for.
 #[derive(Clone, Debug)]
 pub struct HexGuide<B = AnyBits> {
     /// On the heap, since each move of a guide by value would copy it on a small stack.
     playout_board: Box<[PlayoutBoard; 1]>,
     cpu: Cpu,
-    analyser: Option<Analyser<B>>,
+    pub(crate) study: Option<Study<B>>,
 }
 
 impl<B: Bitboard> Hex<B> {
@@ -41,13 +40,13 @@ impl<B: Bitboard> Hex<B> {
     /// If the allocator refuses.
     #[doc(alias = "MCTS", alias = "RAVE")]
     pub fn player(&self, memory: usize) -> Result<Mcts<Self, HexGuide<B>>, OutOfMemory> {
-        let share = Analyser::<B>::max_useful_bytes(self.size().area()).min(memory / 3);
+        let share = Study::<B>::max_useful_bytes(self.size()).min(memory / 3);
         let guide = HexGuide::new(self, share)?;
-        let pool = if guide.analyser.is_some() { memory - share } else { memory };
+        let pool = if guide.study.is_some() { memory - share } else { memory };
         Mcts::with_guide(*self, guide, pool)
     }
 
-    fn cell_index(&self, mv: Option<Move>) -> Option<usize> {
+    pub(crate) fn cell_index(&self, mv: Option<Move>) -> Option<usize> {
         match mv? {
             Move::Place(cell) => Some(self.size().index(cell)),
             Move::Swap => None,
@@ -56,8 +55,9 @@ impl<B: Bitboard> Hex<B> {
 }
 
 impl<B: Bitboard> HexGuide<B> {
-    /// A guide whose static analysis works in at most `memory` bytes, as
-    /// [`HexKnowledge::new`](crate::HexKnowledge::new) says. Its playouts take 6 KiB more.
+    /// A guide that works in at most `memory` bytes, and 6 KiB more for its playouts. The network takes 0.1 to 0.3 MB,
+    /// then static analysis what [`HexKnowledge::new`](crate::HexKnowledge::new) says, and then the solver as much again
+    /// and 1 MiB. With too little for the first two it has only patterns.
     ///
     /// # Errors
     /// If the allocator refuses those.
@@ -68,9 +68,31 @@ impl<B: Bitboard> HexGuide<B> {
         playout_board.push(PlayoutBoard::new(rules.size()));
         Ok(Self {
             playout_board: playout_board.try_into().or(Err(OutOfMemory))?,
-            analyser: Analyser::new(rules.size().area(), memory),
+            study: Study::new(rules.size(), memory),
             cpu: Cpu::detect(),
         })
+    }
+
+    fn consider_by_patterns(
+        &mut self,
+        rules: &Hex<B>,
+        reached: &Reached<'_, Hex<B>>,
+        moves: B,
+        advice: &mut Advice<Move>,
+    ) {
+        let (position, size, playout_board) = (reached.state, rules.size(), &mut self.playout_board[0]);
+        playout_board.load(&rules.board, &position.stones);
+        let last = rules.cell_index(reached.last);
+        let near = last.map_or(B::EMPTY, |last| rules.board.dilate(rules.board.dilate(one(last))));
+        let stones = (position.stones[0] | position.stones[1]).count() as f32;
+        let centre_bias = CENTRE_BIAS / (1.0 + stones * stones);
+        let weight = |cell| {
+            let merit = libm::sqrtf(playout_board.prior(cell, position.mover(), last));
+            let locality = if has(near, cell) { LOCALITY_BONUS } else { 1.0 };
+            let damping = 1.0 + centre_bias * distance_from_centre(size, size.cell(cell));
+            merit * locality / (damping * damping)
+        };
+        consider(rules, reached, moves, weight, advice);
     }
 }
 
@@ -80,47 +102,50 @@ impl<B: Bitboard> Guide<Hex<B>> for HexGuide<B> {
     fn tuning(&self, rules: &Hex<B>) -> Tuning {
         assert_eq!(rules.size(), self.playout_board[0].size, "the guide was made for another board");
         let mut tuning = Tuning::default();
-        tuning.exploration = 0.05;
-        tuning.prior_weight = 4.0;
-        tuning.puct_weight = 0.7;
-        tuning.rave_visits = 500.0;
-        tuning.estimate_weight = 0.55;
+        // Time that the move does not need grows the tree for the next one.
+        tuning.stops_early = false;
         tuning.expand_after = 8;
-        // Up to 9x9 static analysis finds proofs and gets most of the time. Its cost grows much faster with the board
-        // than a playout's, and from 11x11 it gets about a tenth.
-        tuning.study_after = match rules.size().area() as u32 {
-            ..=64 => 40,
-            65..=81 => 80,
-            82..=100 => 250,
-            cells => cells * cells / 6,
-        };
+        if self.study.is_none() {
+            (tuning.exploration, tuning.prior_weight, tuning.puct_weight) = (0.05, 4.0, 0.7);
+            tuning.rave_visits = 500.0;
+            return tuning;
+        }
+        // From the games of `network::training`, but with more PUCT, since those search very briefly.
+        tuning.exploration = 0.0;
+        tuning.fpu_reduction = 0.25;
+        tuning.prior_weight = 2.5;
+        tuning.puct_weight = 0.8;
+        tuning.rave_visits = 55.0;
+        tuning.estimate_weight = 0.63;
+        // A study's cost grows faster with the board than a playout's.
+        tuning.study_after = (rules.size().area() as u32).pow(2).div_ceil(270).max(30);
         tuning
     }
 
     fn static_look(&mut self, rules: &Hex<B>, reached: &Reached<'_, Hex<B>>, advice: &mut Advice<Move>) {
         let position = reached.state;
-        if !position.swap_pending {
-            let verdict = analysis::analyse_locally(&rules.board, &position.stones, position.mover());
-            return advise(rules, reached, verdict, (&mut self.playout_board[0], None), advice);
+        if is_before_swap(position) {
+            return;
         }
-        // Before the swap a stone may help the opponent, so nothing is pruned, and a good cell is a poor opening.
-        let empty = rules.board.empty(&position.stones);
-        if position.can_swap() {
-            advise(rules, reached, Verdict::Open(empty), (&mut self.playout_board[0], None), advice);
-            advice.consider(Move::Swap, rules.size().area() as f32);
+        let verdict = analysis::analyse_locally(&rules.board, &position.stones, position.mover());
+        if let Some(moves) = advise(rules, reached, verdict, advice) {
+            self.consider_by_patterns(rules, reached, moves, advice);
         }
     }
 
     fn study(&mut self, rules: &Hex<B>, reached: &Reached<'_, Hex<B>>, advice: &mut Advice<Move>) {
-        let position = reached.state;
-        if let Some(analyser) = self.analyser.as_mut().filter(|_| !position.swap_pending) {
-            let verdict =
-                analyser.analyse(&rules.board, &position.stones, position.mover(), reached.is_root, &reached.budget);
-            advise(rules, reached, verdict, (&mut self.playout_board[0], Some(&analyser.cell_currents)), advice);
-            if let Some(currents) = analyser.currents {
-                advice.estimate(chance_of_winning(currents, position.mover()));
-            }
+        let (position, last) = (reached.state, rules.cell_index(reached.last));
+        let Some(study) = self.study.as_mut().filter(|_| !is_before_swap(position)) else { return };
+        let verdict = study.analyse(rules, position, reached.is_root, &reached.budget);
+        let Some(moves) = advise(rules, reached, verdict, advice) else { return };
+        let Study { analyser, network, .. } = study;
+        if !network.inputs.describe(&rules.board, analyser, position.mover(), moves, last) {
+            return self.consider_by_patterns(rules, reached, moves, advice);
         }
+        let reward = network.evaluate(self.cpu);
+        // The swap gives White what Black would have had.
+        advice.estimate(if position.can_swap() { reward.max(1.0 - reward) } else { reward });
+        consider(rules, reached, moves, |cell| libm::expf(PRIOR_POWER * network.logit(cell)), advice);
     }
 
     #[inline]
@@ -143,19 +168,32 @@ impl<B: Bitboard> Guide<Hex<B>> for HexGuide<B> {
     }
 }
 
+/// Whether Black is to place a stone that White may take over. All pruning assumes that a stone helps its owner.
+fn is_before_swap<B: Bitboard>(position: &State<B>) -> bool {
+    position.swap_pending && position.mover() == Colour::Black
+}
+
+/// Passes on what `verdict` proves, or returns the cells to choose among.
 fn advise<B: Bitboard>(
     rules: &Hex<B>,
     reached: &Reached<'_, Hex<B>>,
     verdict: Verdict<B>,
-    (playout_board, cell_currents): (&mut PlayoutBoard, Option<&[f32]>),
     advice: &mut Advice<Move>,
-) {
-    let (position, mover, size) = (reached.state, reached.state.mover(), rules.size());
-    let move_to = |cell| Move::Place(size.cell(cell));
+) -> Option<B> {
+    let (position, mover) = (reached.state, reached.state.mover());
+    let move_to = |cell| Move::Place(rules.size().cell(cell));
     match verdict {
+        Verdict::Open(moves) => return Some(moves),
         Verdict::WinsAt(cell) => {
             advice.won_by(mover.player());
             advice.consider(move_to(cell), 1.0);
+        }
+        Verdict::Decided(winner, _) if winner != mover && position.can_swap() => {
+            if declines_swap(rules, reached) {
+                return Some(rules.board.empty(&position.stones));
+            }
+            advice.won_by(mover.player());
+            advice.consider(Move::Swap, 1.0);
         }
         Verdict::Decided(winner, carrier) => {
             advice.won_by(winner.player());
@@ -164,40 +202,44 @@ fn advise<B: Bitboard>(
                     .for_each(|cell| advice.consider(move_to(cell), 1.0));
             }
         }
-        Verdict::Open(moves) => {
-            playout_board.load(&rules.board, &position.stones);
-            let last = rules.cell_index(reached.last);
-            let near = last.map_or(B::EMPTY, |last| rules.board.dilate(rules.board.dilate(one(last))));
-            let stones = (position.stones[0] | position.stones[1]).count() as f32;
-            let centre_bias = CENTRE_BIAS / (1.0 + stones * stones);
-            for cell in cells(if reached.is_root { opening_moves(rules, position, moves) } else { moves }) {
-                let odds = playout_board.prior(cell, mover, last);
-                // Where currents are known they say more than the patterns.
-                let merit = cell_currents.map_or_else(
-                    || libm::sqrtf(odds),
-                    |cell_currents| {
-                        let current = cell_currents[cell] + 1e-3;
-                        libm::cbrtf(odds) * current * current
-                    },
-                );
-                let locality = if has(near, cell) { LOCALITY_BONUS } else { 1.0 };
-                let damping = 1.0 + centre_bias * distance_from_centre(size, size.cell(cell));
-                advice.consider(move_to(cell), merit * locality / (damping * damping));
-            }
-        }
+    }
+    None
+}
+
+/// Names `moves` with their weights, and a swap with as much as they have together.
+fn consider<B: Bitboard>(
+    rules: &Hex<B>,
+    reached: &Reached<'_, Hex<B>>,
+    moves: B,
+    weight: impl Fn(usize) -> f32,
+    advice: &mut Advice<Move>,
+) {
+    let mut total = 0.0;
+    let kept = if reached.is_root { opening_moves(rules, reached.state, moves) } else { moves };
+    for cell in cells(kept) {
+        let weight = weight(cell);
+        advice.consider(Move::Place(rules.size().cell(cell)), weight);
+        total += weight;
+    }
+    if kept != moves || declines_swap(rules, reached) {
+        advice.leave_out_others();
+    }
+    if reached.state.can_swap() && !declines_swap(rules, reached) {
+        advice.consider(Move::Swap, total);
     }
 }
 
-fn chance_of_winning(currents: [f32; 2], mover: Colour) -> f32 {
-    let lead = libm::logf(currents[mover.index()] / currents[mover.opponent().index()]);
-    1.0 / (1.0 + libm::expf(-CURRENT_SCALE * lead - TEMPO_BONUS))
+/// The player never swaps a corner. An acute one is a proven loss for its owner (Beck, 1969). An obtuse one wins on
+/// small boards, so below the root the opponent is still expected to take it.
+fn declines_swap<B: Bitboard>(rules: &Hex<B>, reached: &Reached<'_, Hex<B>>) -> bool {
+    let [rows, columns] = rules.board.edges.map(|[first, second]| first | second);
+    reached.is_root && reached.state.can_swap() && reached.state.stones[0].meets(rows & columns)
 }
 
-/// Playouts can hardly tell a side's first moves apart on a large board, so it keeps to the middle half. This unsound
-/// pruning is harmless only because no proof is within reach there.
+/// A search can hardly tell a side's first moves apart on a large board, so it keeps to the middle half.
 fn opening_moves<B: Bitboard>(rules: &Hex<B>, position: &State<B>, moves: B) -> B {
     let (size, stones) = (rules.size(), position.stones[0] | position.stones[1]);
-    if !size.is_square() || size.height() < 10 || stones.has_several() || position.swap_pending {
+    if !size.is_square() || size.height() < 10 || stones.has_several() {
         return moves;
     }
     let middle = size.height() / 4..size.height() - size.height() / 4;

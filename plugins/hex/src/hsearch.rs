@@ -28,6 +28,15 @@ const FULL_SOFT_LIMIT: usize = 6;
 const SEMI_SOFT_LIMIT: usize = 32;
 const SEMI_LIMIT: usize = 48;
 
+/// How many connections a search looks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effort {
+    Thorough,
+    /// The AND rule joins two empty cells through a third only by carriers no larger than a bridge's. Most of the work
+    /// is on such pairs, and few connections of a group or an edge need the longer ones.
+    Quick,
+}
+
 /// What is known between two points.
 #[derive(Clone, Copy, Debug)]
 struct Pair<B> {
@@ -87,6 +96,7 @@ impl<B> Log<B> for () {}
 #[derive(Debug)]
 pub(crate) struct HSearch<B, L = ()> {
     cells: usize,
+    pub(crate) effort: Effort,
     /// For every two points, their index in `pairs`; index 0 stands for nothing known.
     pair_indices: Vec<u16>,
     pairs: Vec<Pair<B>>,
@@ -94,6 +104,8 @@ pub(crate) struct HSearch<B, L = ()> {
     carriers: Carriers<B>,
     /// For each point, the cells and groups fully connected to it.
     partners: Vec<B>,
+    /// Those of them with a carrier that the [`Effort`] allows between empty cells.
+    close_partners: Vec<B>,
     /// For each point, the cell itself if it is empty, and what a stone there captures.
     own_cell: Vec<B>,
     captures: Vec<B>,
@@ -120,6 +132,7 @@ impl<B: Clone> Clone for HSearch<B> {
             pairs,
             carriers: self.carriers.clone(),
             partners: self.partners.clone(),
+            close_partners: self.close_partners.clone(),
             own_cell: self.own_cell.clone(),
             captures: self.captures.clone(),
             groups: self.groups.clone(),
@@ -137,7 +150,7 @@ impl<B: Bitboard> HSearch<B> {
     const PAIR_BYTES: usize = size_of::<Pair<B>>() + 8 + Self::CARRIERS_A_PAIR * size_of::<B>();
 
     fn fixed_bytes(cells: usize) -> usize {
-        (cells + 2) * (2 * (cells + 2) + 3 * size_of::<B>())
+        (cells + 2) * (2 * (cells + 2) + 4 * size_of::<B>())
     }
 
     /// The memory beyond which the search gains next to nothing.
@@ -162,11 +175,13 @@ impl<B: Bitboard, L: Log<B>> HSearch<B, L> {
         }
         let mut search = Self {
             cells,
+            effort: Effort::Thorough,
             pair_indices: try_vec(0, points * points).ok()?,
             pairs: Vec::new(),
             pair_limit,
             carriers: Carriers::new(pair_limit * HSearch::<B>::CARRIERS_A_PAIR)?,
             partners: try_vec(B::EMPTY, points).ok()?,
+            close_partners: try_vec(B::EMPTY, points).ok()?,
             own_cell: try_vec(B::EMPTY, points).ok()?,
             captures: try_vec(B::EMPTY, points).ok()?,
             groups: B::EMPTY,
@@ -181,7 +196,7 @@ impl<B: Bitboard, L: Log<B>> HSearch<B, L> {
         Some(search)
     }
 
-    /// Finds the connections of `colour` in a position that it has not yet won.
+    /// Finds the connections of `colour` in a position that it has not yet won. Returns false if `budget` cut it short.
     pub(crate) fn run(
         &mut self,
         board: &Board<B>,
@@ -189,7 +204,7 @@ impl<B: Bitboard, L: Log<B>> HSearch<B, L> {
         colour: Colour,
         until: Until,
         budget: &Budget<'_>,
-    ) {
+    ) -> bool {
         let mut meter = budget.start();
         self.start(board, stones, colour);
         loop {
@@ -199,13 +214,13 @@ impl<B: Bitboard, L: Log<B>> HSearch<B, L> {
                 Until::Full => edges.fulls.len() > 0,
             };
             if done || meter.tick().is_err() {
-                return;
+                return done;
             } else if let Some([x, y]) = self.and_queue.pop_front() {
                 self.apply_and_rule(x.into(), y.into());
             } else if let Some([x, y]) = self.or_queue.pop_front() {
                 self.apply_or_rule(x.into(), y.into());
             } else {
-                return;
+                return true;
             }
         }
     }
@@ -217,6 +232,11 @@ impl<B: Bitboard, L: Log<B>> HSearch<B, L> {
     /// The empty cells and groups fully connected to `point`.
     pub(crate) fn partners(&self, point: usize) -> B {
         self.partners[point]
+    }
+
+    /// Whether a semi connection is known between two points.
+    pub(crate) fn has_semi(&self, x: usize, y: usize) -> bool {
+        self.pairs[self.pair_index(x, y)].semis.len() > 0
     }
 
     /// The cells that a stone on `point` captures; none unless it is an empty cell.
@@ -272,7 +292,7 @@ impl<B: Bitboard, L: Log<B>> HSearch<B, L> {
         self.add_pair(self.edge(0), self.edge(1));
         self.carriers.clear();
         self.log.clear();
-        for sets in [&mut self.partners, &mut self.own_cell, &mut self.captures] {
+        for sets in [&mut self.partners, &mut self.close_partners, &mut self.own_cell, &mut self.captures] {
             sets.fill(B::EMPTY);
         }
         self.and_queue.clear();
@@ -311,9 +331,15 @@ impl<B: Bitboard, L: Log<B>> HSearch<B, L> {
             let fulls = self.pairs[pair_index].fulls;
             let carrier = self.carriers.at(fulls, fulls.processed.into());
             self.pairs[pair_index].fulls.processed += 1;
+            let joins_empty_cells = !(self.own_cell[x].is_empty() || self.own_cell[y].is_empty());
             for (end, middle) in [(x, y), (y, x)] {
                 if middle < self.cells {
-                    for far in cells(self.partners[middle] & !carrier) {
+                    let mut onward = self.partners[middle] & !carrier;
+                    if joins_empty_cells {
+                        onward &=
+                            self.groups | if self.is_close(carrier) { self.close_partners[middle] } else { B::EMPTY };
+                    }
+                    for far in cells(onward) {
                         self.combine(end, middle, far, carrier);
                     }
                     self.combine(end, middle, self.edge(0), carrier);
@@ -322,6 +348,11 @@ impl<B: Bitboard, L: Log<B>> HSearch<B, L> {
             }
         }
         self.pairs[pair_index].awaits_and = false;
+    }
+
+    #[inline(always)]
+    fn is_close(&self, carrier: B) -> bool {
+        self.effort == Effort::Thorough || carrier.count() <= 2
     }
 
     /// The AND rule for `first`, from `end` to `middle`, and each processed connection from `middle` to `far`.
@@ -387,6 +418,9 @@ impl<B: Bitboard, L: Log<B>> HSearch<B, L> {
         for (point, partner) in [(x, y), (y, x)] {
             if partner < self.cells {
                 self.partners[point] |= one(partner);
+                if self.is_close(carrier) {
+                    self.close_partners[point] |= one(partner);
+                }
             }
         }
     }

@@ -193,7 +193,9 @@ impl<B: Bitboard> Knowledge<Hex<B>> for HexKnowledge<B> {
             Verdict::Open(moves) => (None, moves),
         };
         let mut moves: Line<Move> = rules.cells_of(set).map(Move::Place).collect();
-        if let Some(Analyser { cell_currents, .. }) = &self.analyser {
+        if let Some(analyser) = &mut self.analyser {
+            analyser.sum_currents(board);
+            let cell_currents = &analyser.cell_currents;
             let number = |mv| rules.move_number(mv).unwrap_or(0) as usize;
             moves.sort_unstable_by_key(|&mv| (Reverse(cell_currents[number(mv)].to_bits()), number(mv)));
         }

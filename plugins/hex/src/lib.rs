@@ -44,6 +44,7 @@ mod hsearch;
 mod inferior;
 mod knowledge;
 mod move_list;
+mod network;
 mod notation;
 mod patterns;
 mod policy;
@@ -56,6 +57,7 @@ mod rules;
 mod sgf;
 mod size;
 mod state;
+mod study;
 
 pub use cell::{Cell, Colour, Move};
 pub use chains::{Anchor, Connection};

@@ -66,7 +66,7 @@ impl Circuit {
         }
         self.solve(count);
 
-        let voltage = |point: usize| self.voltages[usize::from(self.rows[point])];
+        let voltage = |point| self.voltage(point);
         let current: f32 = cells(ends[0]).map(|point| to_edge(point, 0) * (1.0 - voltage(point))).sum();
         for cell in cells(empty) {
             let here = voltage(cell);
@@ -75,6 +75,11 @@ impl Circuit {
             cell_currents[cell] += through / (2.0 * current.max(LEAK));
         }
         current
+    }
+
+    /// Of an empty cell or a group in the last circuit: 1 at the first edge and 0 at the second.
+    pub(crate) fn voltage(&self, point: usize) -> f32 {
+        self.voltages[usize::from(self.rows[point])]
     }
 
     /// Gaussian elimination. The matrix is symmetric and diagonally dominant, so it needs no

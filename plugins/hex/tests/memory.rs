@@ -23,7 +23,7 @@ fn the_player_and_the_solver_stay_within_their_memory() {
         ALLOCATOR.set_limit(ALLOCATOR.allocated() + memory + SLACK).unwrap();
         let mut player = hex.player(memory).unwrap();
         // Expanding at once fills the pool many times over.
-        (player.tuning_mut().expand_after, player.tuning_mut().stops_early) = (1, false);
+        (player.tuning_mut().expand_after, player.tuning_mut().study_after) = (1, 5000);
         let decision = player.search(&position, &Budget::unlimited().nodes(20_000));
         drop(player);
         ALLOCATOR.set_limit(usize::MAX).unwrap();

@@ -1,7 +1,7 @@
 //! Makes `weights.bin`, from nothing but this crate's own games:
 //!
 //! ```sh
-//! cargo test --release -p search-core-hex --lib -- --ignored train
+//! cargo test --release -p search-core-hex --lib -- --ignored train_patterns
 //! ```
 //!
 //! All weights are first learned by policy gradient in self-play. Those of playouts then get simulation balancing
@@ -240,7 +240,7 @@ fn simulation_balancing(
 
 #[test]
 #[ignore = "takes four minutes and rewrites the weights"]
-fn train() {
+fn train_patterns() {
     let (mut logits, mut random) = (vec![0.0; FEATURES], Random::new(1));
     policy_gradient(&mut logits, 20, 120_000, &mut random);
     let hex = Hex::fitting(Size::square(8).unwrap()).unwrap();

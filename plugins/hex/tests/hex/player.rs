@@ -1,10 +1,13 @@
 //! The player: its proofs against plain search, and the play that users expect of it.
 
+use std::time::Duration;
+
 use crate::common::{endings, game, small, winner};
 use search_core::bitboard::Wide;
 use search_core::mcts::{Mcts, Proven};
-use search_core::{Budget, Notation, Random, Rules};
-use search_core_hex::{Colour, Hex, Move, Size, State};
+use search_core::solve::{Aim, Solve};
+use search_core::{Budget, Clock, Notation, Outcome, Random, Rules};
+use search_core_hex::{Cell, Colour, Hex, Move, Size, State};
 
 /// With and without the memory for virtual connections.
 const MEMORIES: [usize; 2] = [32 << 20, 20_000];
@@ -73,7 +76,7 @@ fn it_saves_a_bridge_that_its_win_needs() {
 fn it_opens_near_the_centre() {
     for side in [7, 11, 14, 19] {
         let (hex, position) = game(side, "-");
-        for simulations in [0, 5000] {
+        for simulations in [0, 1000] {
             let Move::Place(cell) = best(&hex, &position, 64 << 20, simulations) else { panic!("a swap") };
             let central = side / 4..side - side / 4;
             assert!(central.contains(&cell.row()) && central.contains(&cell.column()), "{cell} on {side}");
@@ -91,11 +94,63 @@ fn it_swaps_a_strong_opening_and_not_a_weak_one() {
 }
 
 #[test]
+fn it_never_swaps_a_corner_and_proves_nothing_false_by_that() {
+    for (side, memory) in [2, 3, 4, 7, 11].into_iter().flat_map(|side| MEMORIES.map(|memory| (side, memory))) {
+        let hex = Hex::new(Size::square(side).unwrap()).with_swap(true).unwrap();
+        let mut player = hex.player(memory).unwrap();
+        for (column, row) in [(0, 0), (0, side - 1), (side - 1, 0), (side - 1, side - 1)] {
+            // A kept tree may hold the swap.
+            player.search(&hex.start(), &nodes(if side < 5 { 1000 } else { 0 }));
+            let decision = player.search(&hex.after(&hex.start(), Move::Place(Cell::new(column, row))), &nodes(300));
+            assert!(matches!(decision.best, Some(Move::Place(_))), "{column} {row} on {side}");
+            // Whoever may swap has a win.
+            assert_ne!(decision.proven, Some(Proven::Winner(Colour::Black.player())));
+        }
+    }
+}
+
+#[test]
+fn on_a_small_board_it_swaps_just_the_openings_that_win() {
+    let (plain, mut swaps) = (small(4, 4), 0);
+    let hex = plain.with_swap(true).unwrap();
+    for cell in hex.size().each_cell().filter(|cell| cell.row() % 3 != 0 || cell.column() % 3 != 0) {
+        let decision =
+            hex.player(MEMORIES[0]).unwrap().search(&hex.after(&hex.start(), Move::Place(cell)), &nodes(20_000));
+        let opened = plain.after(&plain.start(), Move::Place(cell));
+        let outcome = plain.solver(1 << 20).unwrap().solve(&opened, Aim::Outcome, &Budget::unlimited()).outcome();
+        assert_eq!(decision.best == Some(Move::Swap), outcome == Some(Outcome::Loss), "{cell}");
+        assert_eq!(decision.proven, Some(Proven::Winner(Colour::White.player())));
+        swaps += usize::from(decision.best == Some(Move::Swap));
+    }
+    assert_eq!(swaps, 2);
+}
+
+#[test]
+fn against_a_clock_it_solves_the_root() {
+    struct Stopped;
+    impl Clock for Stopped {
+        fn now(&self) -> Duration {
+            Duration::ZERO
+        }
+    }
+    let hex = small(6, 6);
+    let position = hex.parse_position("a1").unwrap();
+    let decide = |budget: Budget<'_>| hex.player(MEMORIES[0]).unwrap().search(&position, &budget);
+    assert_eq!(decide(nodes(1)).proven, None);
+    let decision = decide(nodes(1).time(Duration::from_secs(1), &Stopped));
+    assert_eq!(decision.proven, Some(Proven::Winner(Colour::White.player())));
+    let next = hex.after(&position, decision.best.unwrap());
+    let solution = hex.solver(1 << 20).unwrap().solve(&next, Aim::Outcome, &Budget::unlimited());
+    assert_eq!(solution.outcome(), Some(Outcome::Loss));
+}
+
+#[test]
 fn it_plays_legally_on_any_shape_with_any_memory() {
     let mut random = Random::new(1);
     for (columns, rows) in [(1, 1), (1, 19), (19, 1), (2, 2), (3, 7), (19, 19)] {
         let hex = Hex::new(Size::new(columns, rows).unwrap()).with_swap(columns == rows).unwrap();
-        for memory in [0, 3000, 300_000] {
+        // The most is enough for the network, which is too slow for a whole game of 19x19 in a test.
+        for memory in [0, 3000, if columns * rows < 100 { 8 << 20 } else { 300_000 }] {
             let (mut position, mut player) = (hex.start(), hex.player(memory).unwrap());
             while let Some(mv) = player.search(&position, &nodes(random.below(40).into())).best {
                 hex.try_play(&mut position, mv).unwrap();
