@@ -142,6 +142,7 @@ pub mod threads;
 mod borrowed;
 mod budget;
 mod cpu;
+mod fields;
 mod list;
 mod memory;
 mod memory_cap;

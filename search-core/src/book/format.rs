@@ -9,6 +9,7 @@ use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_slice_iter_to_slice;
 
 use super::Book;
+use crate::fields::Fields;
 use crate::solution::check_supported;
 use crate::{Bounds, Identity, Notation, OutOfMemory, ParseError, Value, try_vec};
 
@@ -149,29 +150,26 @@ fn write(Contents { identity, root, plies, positions, answers }: &Contents<'_>) 
 
 /// The contents of a whole file for the game `identity`. The answers take at most `memory` bytes.
 fn read(bytes: &[u8], identity: Identity, memory: usize) -> Result<Contents<'_>, BookError> {
-    let mut rest = bytes.strip_prefix(&MAGIC).ok_or(BookError::NotABook)?;
-    match number(&mut rest)? {
+    let mut fields = Fields::after(&MAGIC, bytes, BookError::Damaged).ok_or(BookError::NotABook)?;
+    match fields.number()? {
         VERSION => {}
         other => return Err(BookError::Version(other)),
     }
-    let (mut rest, checksum) = rest.split_last_chunk().ok_or(BookError::Damaged)?;
-    if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
-        return Err(BookError::Damaged);
-    }
-    let (name, parameters, root, version) = (text(&mut rest)?, text(&mut rest)?, text(&mut rest)?, number(&mut rest)?);
+    fields.checksum()?;
+    let (name, parameters, root, version) = (fields.text()?, fields.text()?, fields.text()?, fields.number()?);
     if (name, parameters, version) != (&identity.name, &identity.parameters, identity.version) {
         let shown = |text: &str| text.chars().take(SHOWN_CHARS).collect::<String>();
         // Escaping may lengthen the parts again.
         let found = Identity::new(shown(name)).with_parameters(shown(parameters)).with_version(version);
         return Err(BookError::Identity { found: shown(&found.to_string()), expected: identity.to_string() });
     }
-    let (plies, positions, plain) = (number(&mut rest)?, number(&mut rest)?, number(&mut rest)? as usize);
+    let (plies, positions, plain) = (fields.number()?, fields.number()?, fields.number()? as usize);
     // Each position takes a byte at least, so a short file cannot ask for much work.
-    if positions as usize > plain || plain / MAX_RATIO > rest.len() {
+    if positions as usize > plain || plain / MAX_RATIO > fields.rest.len() {
         return Err(BookError::Damaged);
     }
     let mut answers = if plain <= memory { try_vec(0, plain)? } else { return Err(BookError::Memory) };
-    match decompress_slice_iter_to_slice(&mut answers, [rest].into_iter(), false, true) {
+    match decompress_slice_iter_to_slice(&mut answers, [fields.rest].into_iter(), false, true) {
         Ok(written) if written == plain => Ok(Contents { identity, root, plies, positions, answers }),
         _ => Err(BookError::Damaged),
     }
@@ -209,16 +207,4 @@ fn varint(bytes: &mut &[u8]) -> Result<u32, BookError> {
     let digits = bytes.split_off(..=last).ok_or(BookError::Damaged)?;
     let number = digits.iter().rev().fold(0, |number, &byte| number << 7 | u64::from(byte & 0x7F));
     u32::try_from(number).or(Err(BookError::Damaged))
-}
-
-fn number(bytes: &mut &[u8]) -> Result<u32, BookError> {
-    let (&number, rest) = bytes.split_first_chunk().ok_or(BookError::Damaged)?;
-    *bytes = rest;
-    Ok(u32::from_le_bytes(number))
-}
-
-fn text<'a>(bytes: &mut &'a [u8]) -> Result<&'a str, BookError> {
-    let length = number(bytes)? as usize;
-    let text = bytes.split_off(..length).ok_or(BookError::Damaged)?;
-    str::from_utf8(text).or(Err(BookError::Damaged))
 }

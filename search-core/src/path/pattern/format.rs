@@ -4,6 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::NO_PATH;
+use crate::fields::Fields;
 use crate::{Identity, OutOfMemory, try_vec};
 
 const MAGIC: [u8; 8] = *b"SCPD\r\n\x1a\n";
@@ -69,35 +70,20 @@ pub(super) fn seal(bytes: &mut [u8]) {
 
 /// The place of the first entry, if the file is whole and is the one expected.
 pub(super) fn check(bytes: &[u8], identity: &Identity, entries: usize) -> Result<usize, PatternError> {
-    let mut rest = bytes.strip_prefix(&MAGIC).ok_or(PatternError::NotADatabase)?;
-    match number(&mut rest)? {
+    let mut fields = Fields::after(&MAGIC, bytes, PatternError::Damaged).ok_or(PatternError::NotADatabase)?;
+    match fields.number()? {
         VERSION => {}
         other => return Err(PatternError::Version(other)),
     }
-    let (mut rest, &checksum) = rest.split_last_chunk().ok_or(PatternError::Damaged)?;
-    if crc32fast::hash(&bytes[..bytes.len() - CHECKSUM_BYTES]) != u32::from_le_bytes(checksum) {
-        return Err(PatternError::Damaged);
-    }
-    let (name, parameters, version) = (text(&mut rest)?, text(&mut rest)?, number(&mut rest)?);
+    fields.checksum()?;
+    let (name, parameters, version) = (fields.text()?, fields.text()?, fields.number()?);
     if (name, parameters, version) != (&identity.name, &identity.parameters, identity.version) {
         let shown = |text: &str| text.chars().take(200).collect::<String>();
         let found = Identity::new(shown(name)).with_parameters(shown(parameters)).with_version(version);
         return Err(PatternError::Identity { found: found.to_string(), expected: identity.to_string() });
     }
-    if rest.len() != entries {
-        return Err(PatternError::Entries { found: rest.len(), expected: entries });
+    if fields.rest.len() != entries {
+        return Err(PatternError::Entries { found: fields.rest.len(), expected: entries });
     }
     Ok(bytes.len() - CHECKSUM_BYTES - entries)
-}
-
-fn number(bytes: &mut &[u8]) -> Result<u32, PatternError> {
-    let (&number, rest) = bytes.split_first_chunk().ok_or(PatternError::Damaged)?;
-    *bytes = rest;
-    Ok(u32::from_le_bytes(number))
-}
-
-fn text<'a>(bytes: &mut &'a [u8]) -> Result<&'a str, PatternError> {
-    let length = number(bytes)? as usize;
-    let text = bytes.split_off(..length).ok_or(PatternError::Damaged)?;
-    str::from_utf8(text).or(Err(PatternError::Damaged))
 }
