@@ -11,6 +11,7 @@ use search_core::{Budget, OutOfMemory, Rules};
 use serde_json::json;
 
 use crate::engine::result_info;
+use crate::players::block_threat;
 use crate::{Bytes, Engine, Error, Game, Result, SearchInfo, Settings, Turn, files};
 
 const MAX_FILE_SIZE: Bytes = Bytes(64 << 20);
@@ -130,7 +131,7 @@ pub(crate) fn before_player<G: Game>(
         None => BookChoice::None,
     };
     Ok(match choice.open(game)? {
-        Some(book) => Box::new(BookEngine { book, search, worst_payoff: -game.rules().max_payoff() }),
+        Some(book) => Box::new(BookEngine { book, search, rules: game.rules().clone() }),
         None => search,
     })
 }
@@ -139,7 +140,7 @@ pub(crate) fn before_player<G: Game>(
 struct BookEngine<R: Rules> {
     book: Book<R>,
     search: Box<dyn Engine<R>>,
-    worst_payoff: i32,
+    rules: R,
 }
 
 impl<R: Rules> Engine<R> for BookEngine<R> {
@@ -150,11 +151,12 @@ impl<R: Rules> Engine<R> for BookEngine<R> {
             let missing = known.iter().filter(|(name, _)| info.iter().all(|(given, _)| given != name));
             turn.listener.inspect(|listener| listener(&missing.chain(info).cloned().collect::<Vec<_>>()));
         };
-        if answer.payoff() == Some(self.worst_payoff) && answer.plies().is_none() {
+        let is_lost = answer.payoff() == Some(-self.rules.max_payoff());
+        if is_lost && answer.plies().is_none() {
             return self.search.choose(&Turn { listener: turn.listener.and(Some(&report)), ..*turn });
         }
         report(&[("nodes", json!(0)), ("book", json!(true))]);
-        Ok(answer.best)
+        Ok(answer.best.map(|best| if is_lost { block_threat(&self.rules, turn.state, best) } else { best }))
     }
 
     fn new_game(&mut self, seed: u64) -> Result {

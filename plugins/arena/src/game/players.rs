@@ -143,8 +143,9 @@ impl<G: Game> Players<G> {
             .prefer("alphabeta")
     }
 
-    /// Adds `hybrid`, and prefers it. It gives the solver half its memory and half its budget, or seven eighths in a game
-    /// with a [book](Game::book), and asks `alphabeta` where that proves too little. It suits a game whose [solver](Game::solver) often finishes.
+    /// Adds `hybrid`, and prefers it. It gives the solver half its memory and half its budget, or seven eighths in a
+    /// game with a [book](Game::book), and asks `alphabeta` where that proves too little. It suits a game whose
+    /// [solver](Game::solver) often finishes.
     pub fn solving_first(&mut self) -> &mut Self {
         self.add("hybrid", "the solver where it finishes, and elsewhere alphabeta", |game, settings| {
             settings.memory /= 2;

@@ -7,7 +7,7 @@ use search_core::Rules;
 
 /// `chosen`, unless the opponent can answer it by winning at once. Then it is the move that leaves the fewest such
 /// answers, and among equals one that takes the place of an answer, as a stone in the threatened column does.
-pub(super) fn block_threat<R: Rules>(rules: &R, state: &R::State, chosen: R::Move) -> R::Move {
+pub(crate) fn block_threat<R: Rules>(rules: &R, state: &R::State, chosen: R::Move) -> R::Move {
     let mover = rules.side_to_move(state);
     // Only the largest win counts, so that no other move can be worse in a game with scores.
     let is_lost = |state: &R::State| rules.turn(state).is_none() && rules.payoff(state, mover) <= -rules.max_payoff();

@@ -11,6 +11,7 @@ mod settings;
 mod spec;
 mod weights;
 
+pub(crate) use blocking::block_threat;
 pub(crate) use choosing::{Hybrid, SearchEngine};
 pub(crate) use exact::ExactEngine;
 pub(crate) use mcts::MCTS_ABOUT;

@@ -80,8 +80,14 @@ impl<G: Game> Verb for MakeBook<G> {
         }
 
         let mut book = Book::new(rules, &state, flags.plies, MAX_MEMORY.as_usize()).map_err(refusal)?;
-        if flags.resume && flags.out.exists() {
-            BookChoice::File(flags.out.clone()).open(&game)?.inspect(|earlier| book.copy_answers(earlier));
+        if flags.resume
+            && flags.out.exists()
+            && let Some(earlier) = BookChoice::File(flags.out.clone()).open(&game)?
+        {
+            book.copy_answers(&earlier);
+            if book.solved() < earlier.solved() {
+                return Err(flags.would_lose(earlier.solved() - book.solved(), earlier.plies()));
+            }
         }
         let mut solver = game.solver(flags.memory.bytes())?;
         if !solver.set_threads(flags.threads)? {
@@ -108,6 +114,13 @@ fn refusal(stop: Stop) -> Error {
     }
 }
 
+/// Added to the whole name, so that it is never `out` itself.
+fn partial_path(out: &Path) -> PathBuf {
+    let mut path = out.as_os_str().to_owned();
+    path.push(".partial");
+    path.into()
+}
+
 fn progress_bar(positions: usize) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{bar:24} {human_pos} of {human_len} positions in {elapsed} (Ctrl-C stops)");
@@ -115,10 +128,18 @@ fn progress_bar(positions: usize) -> ProgressBar {
 }
 
 impl Flags {
+    fn would_lose(&self, answers: usize, plies: u32) -> Error {
+        let cause = format!(
+            "{} would lose {answers} of its answers; give the first position that it was made from, and --plies {plies} or more",
+            files::name(&self.out)
+        );
+        Error::at("--resume", cause)
+    }
+
     fn save(&self, Made { bytes, positions, solved, nodes }: Made, out: &mut dyn Write) -> Result {
         // Part of a book must not replace a whole one.
         let path = match nodes {
-            Err(Stop::Interrupted) if !self.resume && self.out.exists() => self.out.with_extension("partial"),
+            Err(Stop::Interrupted) if !self.resume && self.out.exists() => partial_path(&self.out),
             Ok(_) | Err(Stop::Interrupted) => self.out.clone(),
             Err(stop) => return Err(refusal(stop)),
         };

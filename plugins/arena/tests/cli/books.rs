@@ -40,6 +40,12 @@ fn a_bad_book_or_a_bad_request_for_one_is_refused() {
     arena(&format!("book {SMALL} -p 12121 --plies 1 --out {file}")).refusal("the game is over");
 
     let mut bytes = std::fs::read(&file).unwrap();
+    for smaller in ["--plies 0", "--plies 1 -p 1"] {
+        arena(&format!("book {SMALL} {smaller} --resume --out {file}"))
+            .refusal("small.book would lose 4 of its answers");
+    }
+    assert_eq!(std::fs::read(&file).unwrap(), bytes);
+
     *bytes.iter_mut().nth_back(5).unwrap() ^= 1;
     std::fs::write(&file, &bytes).unwrap();
     for command in
@@ -65,10 +71,13 @@ fn the_default_player_has_the_book_of_connect_four() {
 
 #[test]
 fn a_lost_engine_blocks_a_threat() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("lost.book").display().to_string();
     // Two threats side by side, and one with another above it.
     for (position, blocks) in [("44553", &["2", "6"][..]), ("......./......./......./......./.oxxx.o/ooxxx.o", &["6"])]
     {
-        for player in ["engine", "solver", "alphabeta", "minimax:depth=3", "mcts"] {
+        arena(&format!("book connect -p {position} --plies 0 --distance --memory 1MiB --out {file}")).success();
+        for player in ["engine", "solver", "alphabeta", "minimax:depth=3", "mcts", &format!("engine:book={file}")] {
             let best = arena(&format!("best connect {player} -p {position} --nodes 20k --memory 1MiB --json")).json();
             assert!(best["outcome"] == "loss" && blocks.contains(&best["move"].as_str().unwrap()), "{player}: {best}");
             assert!(best["line"].is_null() || best["line"][0] == best["move"], "{player}: {best}");
