@@ -113,12 +113,12 @@ impl<B: Bitboard> Guide<Hex<B>> for HexGuide<B> {
         // From the games of `network::training`, but with more PUCT, since those search very briefly.
         tuning.exploration = 0.0;
         tuning.fpu_reduction = 0.25;
-        tuning.prior_weight = 2.5;
-        tuning.puct_weight = 0.8;
-        tuning.rave_visits = 55.0;
-        tuning.estimate_weight = 0.63;
+        tuning.prior_weight = 2.4;
+        tuning.puct_weight = 1.0;
+        tuning.rave_visits = 50.0;
+        tuning.estimate_weight = 0.68;
         // A study's cost grows faster with the board than a playout's.
-        tuning.study_after = (rules.size().area() as u32).pow(2).div_ceil(270).max(30);
+        tuning.study_after = (rules.size().area() as u32).pow(2).div_ceil(245).max(30);
         tuning
     }
 

@@ -6,7 +6,8 @@
 //!
 //! It is expert iteration (Anthony, Tian and Barber, 2017): the player plays itself, and the network learns its visits
 //! and values. The two sides of each game have slightly different constants, so the same games tune those, by
-//! simultaneous perturbation (SPSA; Spall, 1992).
+//! simultaneous perturbation (SPSA; Spall, 1992). It prints them for `HexGuide::tuning`. The games depend on the
+//! guide as it stands, so a run gives weights like the shipped ones, and not the same bytes.
 
 extern crate std;
 
@@ -26,7 +27,7 @@ use crate::study::Study;
 use crate::{Hex, HexGuide, Move, Size, State};
 
 /// For each round, the pairs of games to play and then the batches to fit. It fits to the last [`WINDOW`] rounds.
-const ROUNDS: [(usize, i32); 5] = [(50, 400), (100, 900), (100, 1600), (110, 1800), (200, 3000)];
+const ROUNDS: [(usize, i32); 6] = [(50, 400), (100, 900), (95, 1600), (110, 1800), (220, 3200), (160, 3600)];
 const WINDOW: usize = 4;
 const LEARNING_RATE: f32 = 0.003;
 /// In playouts.
@@ -204,7 +205,7 @@ fn losses(weights: &[Row], examples: &[Example]) -> [f32; 2] {
 }
 
 #[test]
-#[ignore = "takes a quarter of an hour and rewrites the weights"]
+#[ignore = "takes about twenty minutes and rewrites the weights"]
 fn train_network() {
     let (mut random, mut constants) = (Random::new(1), FIRST_CONSTANTS);
     let (mut weights, mut examples, mut starts) = (initial_weights(&mut random), Vec::new(), Vec::new());
