@@ -59,12 +59,17 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
 }
 
 /// What a node's visited children are worth to its side to move: the best of them, or for chance their weighted mean.
-pub(super) fn expectimax_reward<M>(nodes: &[Node<M>], stats: &Stats, Step { node, side, is_chance }: Step) -> f32 {
+/// `None` at a player's position with fewer than `after` visits for each move.
+pub(super) fn expectimax_reward<M>(nodes: &[Node<M>], stats: &Stats, step: Step, after: u32) -> Option<f32> {
+    let Step { node, side, is_chance } = step;
+    if !is_chance && u64::from(nodes[node].visits) < u64::from(after) * nodes[node].children().len() as u64 {
+        return None;
+    }
     let (mut best, mut sum, mut total) = (0.0_f32, 0.0, 0.0);
     for child in nodes[node].children().filter(|&child| nodes[child].visits > 0) {
         let NodeStats { mean, prior, .. } = stats.row(child);
         let reward = nodes[child].proven.map_or(mean, |proven| proven.reward(side));
         (best, sum, total) = (best.max(reward), sum + prior * reward, total + prior);
     }
-    if is_chance { sum / total } else { best }
+    Some(if is_chance { sum / total } else { best })
 }

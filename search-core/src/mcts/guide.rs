@@ -88,8 +88,9 @@ pub trait Guide<R: Rules> {
     /// The playout (rollout) policy: plays an unfinished `state` to the end, or evaluates it, and tells `trace` the
     /// moves and the result. `state` is thrown away afterwards.
     ///
-    /// By default moves are uniformly random, and a game that [can repeat](Rules::can_repeat) is drawn after 400 plies,
-    /// or 2,000 if it has chance. There `state` may be chance's, and [`sample`] draws an outcome.
+    /// By default moves are uniformly random, and a game that [can repeat](Rules::can_repeat) is drawn after 400 plies.
+    /// A game with chance has 2,000 plies, and [learns](Tuning::playout_learning) which moves to prefer. There `state`
+    /// may be chance's, and [`sample`] draws an outcome.
     ///
     /// ```
     /// # use search_core::doctest::RaceToTen;
@@ -125,7 +126,12 @@ pub trait Guide<R: Rules> {
                 let Some(Ok(outcome)) = rules.has_chance().then(|| sample(rules, state, random)) else { break };
                 outcome
             } else {
-                let Some(&mv) = random.pick(&rules.moves(state)) else { return };
+                let moves = rules.moves(state);
+                let picked = match rules.has_chance() {
+                    true => trace.policy.pick(rules, &moves, mover, random),
+                    false => random.pick(&moves).copied(),
+                };
+                let Some(mv) = picked else { return };
                 if let Some(number) = rules.move_number(mv) {
                     trace.played(number, mover);
                 }

@@ -24,6 +24,7 @@ mod estimate;
 mod guide;
 #[cfg(feature = "std")]
 mod parallel;
+mod policy;
 mod proven;
 mod search;
 mod simulation;

@@ -33,7 +33,7 @@ pub(super) fn with_default_nodes<'a>(budget: &Budget<'a>) -> Budget<'a> {
 /// Monte Carlo tree search in a pool of fixed size. It does not recurse on the tree.
 ///
 /// A node takes about 50 bytes, and there is one for each move of a position that has children. Outside the pool it
-/// allocates only for the longest line and the widest position.
+/// allocates only for the longest line and the widest position, and 3 KiB a player in a game with chance.
 #[doc(alias("UCT", "Monte Carlo tree search"))]
 pub struct Mcts<R: Rules, G: Guide<R> = Unguided, T = NoTablebase> {
     pub(super) rules: R,
@@ -82,7 +82,7 @@ impl<R: Rules, G: Guide<R>> Mcts<R, G> {
             cpu: Cpu::detect(),
             random: Random::new(0),
             advice: Advice::new(),
-            trace: Trace::new(rules.players())?,
+            trace: Trace::new(&rules)?,
             path: Vec::new(),
             is_full: false,
             root: None,
@@ -170,7 +170,7 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
         &mut self.tuning
     }
 
-    /// Forgets the tree and starts the random numbers again, so that it answers as a new search would.
+    /// Forgets all that it has learnt and starts the random numbers again, so that it answers as a new search would.
     pub fn clear(&mut self) {
         self.restart(self.seed);
     }
@@ -178,6 +178,9 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
     /// The same as [`clear`](Self::clear), with another seed from now on.
     pub fn restart(&mut self, seed: u64) {
         self.tree.clear();
+        if self.rules.has_chance() {
+            self.trace.policy.forget();
+        }
         (self.root, self.seed, self.random) = (None, seed, Random::new(seed));
     }
 

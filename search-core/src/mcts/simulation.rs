@@ -57,6 +57,9 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
             }
             if here.is_leaf() || !may_descend {
                 self.guide.playout(&self.rules, &mut state, here.mv, &mut self.random, &mut self.trace);
+                if self.rules.has_chance() {
+                    self.trace.learn(self.tuning.playout_learning);
+                }
                 if self.trace.is_unsupported {
                     self.trace.is_unsupported = false;
                     return Err(Stop::Unsupported);
@@ -162,8 +165,10 @@ impl<R: Rules, G: Guide<R>, T: Probe<R>> Mcts<R, G, T> {
             let visited = &mut nodes[child];
             visited.visits = visited.visits.saturating_add(1);
             let (slot, proven) = (stats.visit(child, visited.visits, self.trace.reward_of(mover)), visited.proven);
-            if is_expectimax && let Some(&below) = self.path.get(step + 1) {
-                let reward = expectimax_reward(nodes, stats, below);
+            if is_expectimax
+                && let Some(&below) = self.path.get(step + 1)
+                && let Some(reward) = expectimax_reward(nodes, stats, below, self.tuning.expectimax_after)
+            {
                 stats.set_mean(child, if below.side == mover { reward } else { 1.0 - reward });
             }
             if self.rules.has_chance() && is_chance {

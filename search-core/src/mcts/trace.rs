@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::Proven;
 use super::estimate::Estimate;
+use super::policy::Policy;
 use crate::chance::total_weight;
 use crate::memory::filled;
 use crate::{OutOfMemory, Player, Rules};
@@ -32,6 +33,8 @@ pub struct Trace {
     rewards: Vec<f32>,
     /// Whether the playout ended at a turn of chance that the game does not declare, or that has bad odds.
     pub(super) is_unsupported: bool,
+    /// Kept from one playout to the next.
+    pub(super) policy: Policy,
 }
 
 impl Trace {
@@ -79,8 +82,14 @@ impl Trace {
         self.rewards[who.index()] = if reward.is_nan() { 0.5 } else { reward.clamp(0.0, 1.0) };
     }
 
-    pub(super) fn new(players: u8) -> Result<Self, OutOfMemory> {
-        Ok(Self { movers: [NOBODY; SLOTS + 1], rewards: filled(players.into(), || 0.5)?, is_unsupported: false })
+    pub(super) fn new<R: Rules>(rules: &R) -> Result<Self, OutOfMemory> {
+        let (rewards, policy) = (filled(rules.players().into(), || 0.5)?, Policy::new(rules)?);
+        Ok(Self { movers: [NOBODY; SLOTS + 1], rewards, is_unsupported: false, policy })
+    }
+
+    /// Teaches the policy the result of the playout.
+    pub(super) fn learn(&mut self, rate: f32) {
+        self.policy.learn(&self.rewards, rate);
     }
 
     #[inline]

@@ -41,9 +41,16 @@ pub struct Tuning {
     pub stops_early: bool,
     /// In a game with [chance](crate::chance) for one or two players, whether a position is worth its best move and a
     /// roll the weighted mean of its outcomes, in place of the mean of their simulations. Trying a bad move then does
-    /// not lower its position, so it suits a high `exploration`, or playouts that evaluate. Off by default.
+    /// not lower its position. On by default.
     #[doc(alias("MaxUCT", "DP-UCT", "Bellman backup"))]
     pub expectimax_backup: bool,
+    /// The visits for each of its moves after which a position is worth the best of them. 4 by default, since the best
+    /// of many single playouts is nearly always a win. 0 suits playouts that evaluate.
+    pub expectimax_after: u32,
+    /// In a game with chance, how fast the default playout learns which moves to prefer: 0.02 by default, and 0 for
+    /// uniform playouts. It knows a move by its [number](crate::Rules::move_number), or else by its place in the list.
+    #[doc(alias("REINFORCE", "policy gradient", "playout policy adaptation"))]
+    pub playout_learning: f32,
 }
 
 impl Default for Tuning {
@@ -58,7 +65,9 @@ impl Default for Tuning {
             expand_after: 2,
             study_after: u32::MAX,
             stops_early: true,
-            expectimax_backup: false,
+            expectimax_backup: true,
+            expectimax_after: 4,
+            playout_learning: 0.02,
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::rules::{Move, Pig, State};
 impl Guide<Pig> for PigEvaluator {
     fn tuning(&self, _: &Pig) -> Tuning {
         let mut tuning = Tuning::default();
-        (tuning.expectimax_backup, tuning.rave_visits) = (true, 0.0);
+        (tuning.expectimax_after, tuning.rave_visits) = (0, 0.0);
         tuning
     }
 

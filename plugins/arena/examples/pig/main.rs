@@ -51,7 +51,7 @@ impl Game for Pig {
 
     fn add_players(players: &mut Players<Self>) {
         players.evaluating::<PigEvaluator>();
-        players.add("unguided", "mcts with random playouts", |pig, settings| {
+        players.add("unguided", "mcts that knows only the rules", |pig, settings| {
             Ok(Box::new(MctsEngine::new(pig, settings)?))
         });
     }

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use arena::Arena;
 use arena::serde_json::{self, Value};
-use search_core::{Budget, Expectations, Laws, Notation, Rules, perft};
+use search_core::mcts::Tuning;
+use search_core::{Budget, Expectations, Laws, Mcts, Notation, Player, Random, Rules, chance, perft};
 
 use crate::evaluate::PigEvaluator;
 use crate::rules::{Move, Pig};
@@ -110,6 +111,39 @@ fn a_program_is_told_every_roll() -> Result {
     let played: Vec<String> = serde_json::from_value(saved["moves"].clone())?;
     let told: Vec<String> = std::fs::read_to_string(log)?.lines().map(String::from).collect();
     assert!(played.starts_with(&told) && told.iter().any(|mv| mv.len() == 1), "{told:?} of {played:?}");
+    Ok(())
+}
+
+/// Adding up what each move gives away is far less noisy than counting wins.
+#[test]
+fn learnt_playouts_bring_the_rules_alone_close_to_exact_play() -> Result {
+    let (pig, budget) = (Pig { goal: 40 }, Budget::unlimited().nodes(1000));
+    let exact = Expectations::new(pig, &pig.start(), 16 << 20, &Budget::unlimited())?;
+    let mut search = Mcts::new(pig, 1 << 20)?;
+    let mut loss = |rate, seed| {
+        search.tuning_mut().playout_learning = rate;
+        search.restart(seed);
+        let (mut state, mut dice, mut loss) = (pig.start(), Random::new(!seed), 0.0);
+        while let Some(mover) = pig.turn(&state) {
+            let mv = match mover {
+                Player::CHANCE => chance::random_move(&pig, &state, &mut dice),
+                Player::FIRST => search.search(&state, &budget).best,
+                _ => exact.best_move(&state),
+            };
+            let mv = mv.unwrap();
+            if mover == Player::FIRST {
+                loss += exact.value(&state).unwrap().payoff() - exact.value_of_move(&state, mv).unwrap().payoff();
+            }
+            pig.play(&mut state, mv);
+        }
+        loss
+    };
+    let rates = [Tuning::default().playout_learning, 0.0];
+    let uniform_before = loss(0.0, 0);
+    let losses = rates.map(|rate| (0..16).map(|seed| loss(rate, seed)).collect::<Vec<_>>());
+    let [learnt, uniform] = losses.each_ref().map(|losses| 0.5 - losses.iter().sum::<f64>() / 32.0);
+    assert!(learnt > 0.46 && uniform < 0.45, "scores of {learnt} and {uniform}");
+    assert_eq!(losses[1][0], uniform_before, "a restart must forget what was learnt");
     Ok(())
 }
 

@@ -36,8 +36,8 @@ pub struct MctsEngine<R: Rules, Fast: Rules = R, G: Guide<Fast> = Unguided, T = 
 }
 
 pub(crate) const MCTS_ABOUT: &str = "Monte Carlo tree search; exploration=, prior_weight=, puct_weight=, rave_visits=, \
-                                     fpu_reduction=, estimate_weight=, expand_after=, study_after=, stops_early=off \
-                                     and expectimax_backup=on";
+                                     fpu_reduction=, estimate_weight=, expand_after=, study_after=, stops_early=off, \
+                                     and with chance playout_learning=, expectimax_after= and expectimax_backup=off";
 
 impl<R: Rules + Clone> MctsEngine<R> {
     /// The player that `settings` ask for, which knows only the rules.
@@ -104,6 +104,8 @@ fn tuned(mut tuning: Tuning, settings: &mut Settings) -> Result<Tuning> {
     tuning.study_after = settings.take("study_after", visits)?.unwrap_or(tuning.study_after);
     tuning.stops_early = settings.switch("stops_early")?.unwrap_or(tuning.stops_early);
     tuning.expectimax_backup = settings.switch("expectimax_backup")?.unwrap_or(tuning.expectimax_backup);
+    tuning.expectimax_after = settings.take("expectimax_after", visits)?.unwrap_or(tuning.expectimax_after);
+    tuning.playout_learning = settings.take("playout_learning", share)?.unwrap_or(tuning.playout_learning);
     Ok(tuning)
 }
 

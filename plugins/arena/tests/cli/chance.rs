@@ -14,6 +14,9 @@ struct Wager {
     /// Leave `has_chance` false
     #[arg(long)]
     undeclared: bool,
+    /// Hide how the coin fell from the second player
+    #[arg(long)]
+    covered: bool,
 }
 
 const FACES: [&str; 3] = ["heads", "tails", "edge"];
@@ -51,6 +54,10 @@ impl Rules for Wager {
 
     fn has_chance(&self) -> bool {
         !self.undeclared
+    }
+
+    fn view(&self, &last: &&'static str, who: Player) -> &'static str {
+        if self.covered && who == Player::SECOND && FACES.contains(&last) { "covered" } else { last }
     }
 
     fn chance_weight(&self, _: &&'static str, outcome: &'static str) -> u32 {
@@ -120,6 +127,19 @@ fn the_verbs_go_by_the_weights() {
     let result = run("match solver solver --games 400 --memory 64KiB --json", &[]).unwrap();
     let result: serde_json::Value = serde_json::from_str(&result).unwrap();
     assert!(result["players"][0]["wins"] == 200 && result["repeated_rounds"] == 0, "{result}");
+}
+
+/// The human has the seat that never moves, so nothing is read.
+#[test]
+fn play_names_an_outcome_unless_it_is_hidden_from_a_human() {
+    for (words, shown) in [
+        ("play random human --covered", "unseen"),
+        ("play random human", "heads"),
+        ("play random random --covered", "heads"),
+    ] {
+        let played = run(words, &["--position=bet", "--odds=4294967294,1", "--seed=1"]).unwrap();
+        assert!(played.contains(&format!("Chance plays {shown}.\n")), "{words}: {played}");
+    }
 }
 
 #[test]
