@@ -25,9 +25,8 @@ impl Scale {
         if !rules.has_chance() {
             return Self::Ordinal;
         }
-        let max_payoff = rules.max_payoff().max(1);
-        let max_evaluation = max_payoff.saturating_mul(evaluator.win_value().max(1));
-        Self::Linear { max_payoff: max_payoff.into(), max_evaluation: max_evaluation.into() }
+        let max_payoff = i64::from(rules.max_payoff().max(1));
+        Self::Linear { max_payoff, max_evaluation: max_payoff * i64::from(evaluator.win_value().max(1)) }
     }
 
     /// The value of a static evaluation.
@@ -57,7 +56,8 @@ impl Scale {
             // Even an exhaustive zero is no draw here: it may be an even chance.
             Self::Linear { max_evaluation, .. } if !is_decided(value) => {
                 let value = i64::from(estimate(value));
-                Score::Estimate(((value * max_evaluation + value.signum() * TOP / 2) / TOP) as i32)
+                let size = value.abs().saturating_mul(max_evaluation).saturating_add(TOP / 2) / TOP;
+                Score::Estimate((value.signum() * size.min(i32::MAX.into())) as i32)
             }
             _ => Score::from_value(value, exhaustive),
         }

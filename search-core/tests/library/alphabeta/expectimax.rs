@@ -236,6 +236,16 @@ fn a_good_gamble_is_better_than_a_certain_small_win() {
 }
 
 #[test]
+fn evaluations_and_estimates_keep_their_unit_when_the_largest_payoff_does_not_fit_in_it() {
+    let game = Listed::new(&[First(&[1, 2]), End(1_000_000), Roll(&[(3, 1), (4, 1)]), End(-9_000_000), End(0)]);
+    let game = Listed { max_payoff: 10_000_000, ..game };
+    let half_as_good = |_: &usize, _| 500_000_000;
+    let report = AlphaBeta::with_evaluator(game, half_as_good, 1 << 12).unwrap().search(&0, &depth(1));
+    assert_eq!((report.best, report.score), (Some(1), Score::Estimate(1_000_000_000)));
+    assert_eq!(AlphaBeta::new(game, 1 << 12).unwrap().search(&2, &depth(1)).score, Score::Estimate(-i32::MAX));
+}
+
+#[test]
 fn a_cycle_is_a_draw_only_if_chance_has_no_part_in_it() {
     // Rolling until it succeeds wins in the end, though each failure repeats the position.
     let retry = Listed::new(&[First(&[1]), Roll(&[(0, 1), (2, 1)]), End(1)]);
