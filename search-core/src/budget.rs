@@ -304,6 +304,14 @@ impl<'a> Meter<'a> {
         self.next_poll = self.nodes;
     }
 
+    /// Goes on after a pause of any length. Before the first node, the time starts afresh.
+    pub(crate) fn resume(&mut self) {
+        if self.nodes == 0 {
+            *self = self.budget.start();
+        }
+        self.poll_at_next_tick();
+    }
+
     /// Looks at the limits that can be reached in the middle of a node.
     pub(crate) fn check_time_and_stop_flag(&self) -> Result<(), Stop> {
         if self.budget.stop.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
