@@ -30,6 +30,8 @@ function show(next, isForward) {
   if (view.board) {
     boardView.update(view.board, view.seats, isForward);
     byId("colour").style.background = view.board.colours[byId("seat").value];
+    // It is the person's, and beside "The engine is thinking" would pass for the engine's.
+    byId("colour").style.visibility = view.status === "Waiting" ? "hidden" : "visible";
   }
   showButtons();
   if (view.status === "Waiting") timer = setTimeout(think, 0, performance.now());

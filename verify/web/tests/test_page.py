@@ -159,8 +159,10 @@ class PageTest(unittest.TestCase):
                 self.photograph(f"{game} thinking")
                 self.page.locator(".cell").last.click(force=True)
                 self.assertEqual((self.text("status"), len(self.moves())), ("The engine is thinking", 1))
+                expect(self.page.locator("#colour")).to_be_hidden()
                 self.page.locator("#undo").click()
                 self.assertEqual((self.text("status"), self.moves(), self.text("thought")), ("Your move", [], ""))
+                expect(self.page.locator("#colour")).to_be_visible()
 
     def test_a_copy_plays_a_game_of_its_own(self):
         self.open("Race to 20", seat="third", width=375, variable="OWN_PAGE")
