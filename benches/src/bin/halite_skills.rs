@@ -12,7 +12,7 @@ use search_core_halite::{Action, Agent, Direction, Halite, Order, State};
 
 const USAGE: &str = "\
 usage: halite_skills GAMES SEED [ram] CHANGE...
-  CHANGE  SKILL=off, or NUMBER=PER_CENT of its default, as in herd=off caution=150
+  CHANGE  SKILL=off, SKILL=on, or NUMBER=PER_CENT of its default, as in herd=off caution=150
   ram     every bot also rams a rival's shipyard whenever no empty ship can defend it";
 
 /// The ways to choose two seats of four, as sets of bits.
@@ -70,7 +70,12 @@ fn run(words: &[String]) -> Result<(), String> {
 fn apply(mut settings: Settings, change: &str) -> Result<Settings, String> {
     let (name, value) = change.split_once('=').ok_or_else(|| format!("`{change}` has no `=`"))?;
     if let Some(skill) = Skills::from_name(&name.to_uppercase()) {
-        return if value == "off" { Ok(settings.without(skill)) } else { Err(format!("`{change}`: expected `off`")) };
+        return match (value, Settings::default().skills().contains(skill)) {
+            ("off", true) => Ok(settings.without(skill)),
+            ("on", false) => Ok(settings.with(skill)),
+            (_, true) => Err(format!("`{change}`: expected `off`, as it is on by default")),
+            (_, false) => Err(format!("`{change}`: expected `on`, as it is off by default")),
+        };
     }
     // For an unknown name, `set` lists the known ones.
     let default = Settings::default().numbers().find(|number| number.name == name).map_or(0.0, |number| number.value);

@@ -72,11 +72,10 @@ impl History {
 
     /// Notes which ships get no nearer to their targets, and which chases drag on.
     pub(super) fn record(&mut self, snapshot: &Snapshot, tasks: &[Task]) {
-        if !snapshot.settings.has(Skills::GIVE_UP) {
-            return;
-        }
+        // A blocked site is always given up, since no other shipyard is built while it is waited for.
+        let may_give_up = |task: &Task| snapshot.settings.has(Skills::GIVE_UP) || task.goal == Goal::Site;
         let (mut approaches, mut chases) = (BTreeMap::new(), BTreeMap::new());
-        for (ship, task) in snapshot.own.iter().zip(tasks) {
+        for (ship, task) in snapshot.own.iter().zip(tasks).filter(|(_, task)| may_give_up(task)) {
             let distance = snapshot.torus.distance(ship.at, task.target);
             if let Goal::Prey(prey) = task.goal {
                 let prey = &snapshot.rivals[prey];

@@ -62,7 +62,8 @@ pub struct Intent {
     pub behaviour: Behaviour,
     /// Where it is bound.
     pub target: Point,
-    /// Its cell after each round on the way. Its order may differ, to dodge or to make room.
+    /// Its cell after each round on the way. Its order may differ, to dodge or to make room. Without
+    /// [`Skills::ROUTE`] it may take any step towards its target.
     pub route: Vec<Point>,
 }
 

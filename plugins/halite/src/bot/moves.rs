@@ -7,7 +7,7 @@ use super::harass::{prize, tighten_traps};
 use super::snapshot::{CellMap, TrackedShip};
 use super::tasks::{Goal, Task};
 use super::yards::cover_value;
-use super::{Analysis, Skills};
+use super::{Analysis, Behaviour, Skills};
 use crate::order::STAY;
 use crate::{Action, Order, Point};
 
@@ -21,7 +21,9 @@ pub(super) fn choose(analysis: &Analysis, tasks: &[Task], routes: &[Vec<Point>],
     let snapshot = &analysis.snapshot;
     let ships = snapshot.own.len();
     let gains_of = |place: usize| {
-        move_gains(analysis, &snapshot.own[place], &tasks[place], routes[place].first(), &collisions[place])
+        let (ship, task) = (&snapshot.own[place], &tasks[place]);
+        let next = routes[place].first().filter(|_| follows_route(analysis, ship, task));
+        move_gains(analysis, ship, task, next, &collisions[place])
     };
     let mut gains: Vec<[f32; 5]> = (0..ships).map(gains_of).collect();
     tighten_traps(snapshot, &analysis.prey, tasks, &mut gains);
@@ -64,6 +66,19 @@ pub(super) fn choose(analysis: &Analysis, tasks: &[Task], routes: &[Vec<Point>],
         snapshot.state.fleet(snapshot.me).yards().iter().filter(|yard| chosen[ships..].contains(&Some(yard.at)));
     let orders = building.map(|yard| (yard.id, Order::Spawn)).chain(snapshot.own.iter().zip(destinations).map(order));
     orders.filter(|&(_, order)| order != Order::Stay).collect()
+}
+
+/// Whether `ship` prefers its route to other ways. Moving greedily, it could wait for ever behind a rival's shipyard, or
+/// behind the farm on the way to a post.
+fn follows_route(analysis: &Analysis, ship: &TrackedShip, task: &Task) -> bool {
+    let snapshot = &analysis.snapshot;
+    let distance = |from, to| snapshot.torus.distance(from, to);
+    let is_on_the_way = |cell| distance(ship.at, cell) + distance(cell, task.target) == distance(ship.at, task.target);
+    snapshot.settings.has(Skills::ROUTE)
+        || ship.at == task.target
+        || task.edge_under(ship).is_some()
+        || task.goal.behaviour() == Behaviour::Patrol
+        || snapshot.state.yards().any(|yard| yard.owner != snapshot.me && is_on_the_way(yard.at))
 }
 
 /// The halite that each choice is expected to gain, traps aside.

@@ -1,5 +1,5 @@
 //! The way to each target: by the finite-horizon planner for a miner near its cell, which may then mine on the way, and
-//! by time-dependent A* for every other ship.
+//! by time-dependent A* for every other ship. Without [`Skills::ROUTE`], A* finds them all.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -56,8 +56,9 @@ impl Router {
             let costs = RouteCosts { analysis, ship, task, collisions, claimed: &claimed, distance, deadline };
             match task.goal {
                 _ if distance == 0 || task.edge_under(ship).is_some() => vec![task.target],
-                _ if !snapshot.settings.has(Skills::ROUTE) => Vec::new(),
-                Goal::Mine if distance <= PLANNED_DISTANCE => self.plan(&harvest, costs).unwrap_or_default(),
+                Goal::Mine if distance <= PLANNED_DISTANCE && snapshot.settings.has(Skills::ROUTE) => {
+                    self.plan(&harvest, costs).unwrap_or_default()
+                }
                 _ => self.find(&costs).unwrap_or_default(),
             }
         };

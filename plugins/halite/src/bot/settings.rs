@@ -1,4 +1,4 @@
-//! What can be switched off in the bot, and the numbers that it is tuned by.
+//! What can be switched in the bot, and the numbers that it is tuned by.
 
 use alloc::string::String;
 
@@ -6,7 +6,8 @@ use bitflags::bitflags;
 use search_core::ParseError;
 
 bitflags! {
-    /// The parts of the [`Bot`](super::Bot), which can be switched off to see what each is worth.
+    /// The parts of the [`Bot`](super::Bot), which can be switched to see what each is worth. All are on by default but
+    /// [`ROUTE`](Self::ROUTE) and [`GIVE_UP`](Self::GIVE_UP), which gain nothing in self-play.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Skills: u32 {
         /// Empty ships close in on loaded rivals.
@@ -21,12 +22,12 @@ bitflags! {
         const EXPAND = 1 << 4;
         /// Loaded ships keep out of encirclements, and not only out of the next collision.
         const EVADE = 1 << 5;
-        /// Routes come from the finite-horizon planner and time-dependent A*. Otherwise ships move greedily towards
-        /// their targets.
+        /// Ships follow routes from the finite-horizon planner and time-dependent A*. Otherwise they move greedily
+        /// towards their targets, and follow A* only to a post of the patrol or past a rival's shipyard.
         const ROUTE = 1 << 6;
         /// Building stops when the repayment oracle says so, not 50 rounds from the end.
         const PAYBACK = 1 << 7;
-        /// Blocked targets and endless chases are given up.
+        /// Blocked mining cells and endless chases are given up. A blocked site for a shipyard always is.
         const GIVE_UP = 1 << 8;
         /// Ships go home before the end when that pays. Otherwise only full holds do.
         const RETURN = 1 << 9;
@@ -60,7 +61,7 @@ macro_rules! settings {
 
         impl Default for Settings {
             fn default() -> Self {
-                Self { skills: Skills::all(), $($name: $default,)+ }
+                Self { skills: Skills::all() - Skills::ROUTE - Skills::GIVE_UP, $($name: $default,)+ }
             }
         }
 
@@ -107,7 +108,7 @@ settings! {
     impatience = 0.016,
     /// How much better a cell seems for being nearer to rivals than to home.
     contest = 0.062,
-    /// How much a mine on the way must beat the target's rate.
+    /// How much a mine on the way must beat the target's rate, with the `route` skill.
     snack = 1.4,
     /// The interest that cargo would earn each round while ships are being built.
     interest = 0.02,
@@ -184,7 +185,7 @@ settings! {
     rivalry = 1.0,
     /// How much more prey is worth near the farm.
     trespass = 1.8,
-    /// The rounds after which a chase is given up.
+    /// The rounds after which a chase is given up, with the `give_up` skill.
     chase = 17.0,
 
     /// The fleet at which the second shipyard is built.
@@ -207,6 +208,13 @@ impl Settings {
     /// The skills in use.
     pub const fn skills(&self) -> Skills {
         self.skills
+    }
+
+    /// Switches some skills on.
+    #[must_use]
+    pub fn with(mut self, skills: Skills) -> Self {
+        self.skills |= skills;
+        self
     }
 
     /// Switches some skills off.

@@ -15,6 +15,10 @@ fn scene(game: &Halite) -> Setup<'_> {
     game.setup().step(200).yard(A, HOME).yard(B, at(15, 15)).ship(B, at(15, 16), 900.0)
 }
 
+fn with(skills: Skills) -> Bot {
+    Bot::new(Settings::default().with(skills))
+}
+
 fn without(skills: Skills) -> Bot {
     Bot::new(Settings::default().without(skills))
 }
@@ -55,7 +59,7 @@ fn a_ship_mines_a_rich_cell_and_returns_with_the_cargo() {
 fn the_planner_bends_a_miners_route_through_a_cell_worth_a_stop() {
     let game = game(2, |_| {});
     let state = scene(&game).ship(A, HOME, 0.0).cell(at(8, 8), 500.0).cell(at(5, 7), 220.0).build().unwrap();
-    let mut bot = without(Skills::FARM);
+    let mut bot = Bot::new(Settings::default().with(Skills::ROUTE).without(Skills::FARM));
     bot.act(&game, &state, A);
     let intent = &bot.intents()[0];
     assert_eq!((intent.target, &intent.route[..3]), (at(8, 8), &[at(5, 6), at(5, 7), at(5, 7)][..]));
@@ -64,9 +68,13 @@ fn the_planner_bends_a_miners_route_through_a_cell_worth_a_stop() {
 #[test]
 fn the_way_home_goes_round_a_rivals_shipyard() {
     let game = game(2, |_| {});
-    let mut state = scene(&game).ship(A, at(9, 5), 400.0).yard(B, at(7, 5)).build().unwrap();
-    play(&game, &mut state, &mut [&mut Bot::default()], 6);
-    assert_eq!(state.fleet(A).bank(), 400.0);
+    for mut bot in [Bot::default(), with(Skills::ROUTE)] {
+        let mut state = scene(&game).ship(A, at(11, 5), 400.0).yard(B, at(7, 5)).build().unwrap();
+        play(&game, &mut state, &mut [&mut bot], 1);
+        assert_eq!(bot.intents()[0].route.last(), Some(&HOME));
+        play(&game, &mut state, &mut [&mut bot], 7);
+        assert_eq!(state.fleet(A).bank(), 400.0);
+    }
 }
 
 #[test]
@@ -145,8 +153,8 @@ fn an_endless_chase_is_given_up() {
             behaviours(&bot) == [Behaviour::Harass]
         })
     };
-    assert!(keeps_chasing(without(Skills::GIVE_UP)));
-    assert!(!keeps_chasing(Bot::default()));
+    assert!(keeps_chasing(Bot::default()));
+    assert!(!keeps_chasing(with(Skills::GIVE_UP)));
 }
 
 #[test]
@@ -160,8 +168,8 @@ fn a_blocked_target_is_given_up() {
             .iter()
             .any(|event| matches!(event, Event::Mined(ship, _) if ship.owner == A))
     };
-    assert!(mines(Bot::default()));
-    assert!(!mines(without(Skills::GIVE_UP)));
+    assert!(mines(with(Skills::GIVE_UP)));
+    assert!(!mines(Bot::default()));
 }
 
 /// Eight idle ships, and a young crop round the shipyard.
@@ -263,6 +271,23 @@ fn a_grown_fleet_settles_beside_fertile_ground() {
     play(&game, &mut state, &mut [&mut Bot::default()], 12);
     let yards = state.fleet(A).yards();
     assert!(yards.len() == 2 && game.torus().distance(yards[1].at, at(12, 5)) <= 2, "{yards:?}");
+}
+
+#[test]
+fn a_site_that_a_rival_sits_on_is_given_up() {
+    let game = game(2, |_| {});
+    let fleet = || {
+        let fertile =
+            (3..8).flat_map(|y| [at(11, y), at(13, y)]).fold(scene(&game), |setup, cell| setup.cell(cell, 60.0));
+        (0..16).fold(fertile.bank(A, 500.0), |setup, x| setup.ship(A, at(x, 0), 0.0))
+    };
+    let second_yard = |setup: Setup| {
+        let mut state = setup.build().unwrap();
+        play(&game, &mut state, &mut [&mut Bot::default()], 60);
+        state.fleet(A).yards().get(1).map(|yard| yard.at)
+    };
+    let site = second_yard(fleet()).unwrap();
+    assert!(second_yard(fleet().ship(B, site, 0.0)).is_some_and(|other| other != site));
 }
 
 #[test]
@@ -410,8 +435,8 @@ proptest! {
     }
 
     #[test]
-    fn it_plays_with_any_numbers(values in prop::collection::vec(prop::sample::select(&[0.0, 1.0, 30.0, 1e6][..]), 64)) {
-        let mut settings = Settings::default();
+    fn it_plays_with_any_numbers(values in prop::collection::vec(prop::sample::select(&[0.0, 1.0, 30.0, 1e6][..]), 64), skills: u32) {
+        let mut settings = Settings::default().with(Skills::from_bits_truncate(skills));
         settings.numbers().zip(values).try_for_each(|(number, value)| settings.set(number.name, value)).unwrap();
         let game = game(2, |config| (config.size, config.episode_steps) = (9, 40));
         let mut state = game.map(1);

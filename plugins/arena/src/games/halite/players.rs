@@ -7,7 +7,7 @@ use search_core_halite::{AgentPlayer, Greedy, Miner};
 use super::HaliteGame;
 use arena::{Error, Players, Result, Settings};
 
-/// The setting that switches each skill off.
+/// The setting that switches each skill on or off.
 const SWITCHES: [(&str, Skills); 11] = [
     ("harass", Skills::HARASS),
     ("patrol", Skills::PATROL),
@@ -26,8 +26,8 @@ const SWITCHES: [(&str, Skills); 11] = [
 const TUNING_STEP: i32 = 20;
 
 pub(super) fn add(players: &mut Players<HaliteGame>) {
-    let about = "farms, hunts and holds ground; harass, patrol, herd, guard, farm, expand, evade, route, payback, \
-                 give_up or return =off; weights=FILE";
+    let about = "farms, hunts and holds ground; harass, patrol, herd, guard, farm, expand, evade, payback or \
+                 return =off; route or give_up =on; weights=FILE";
     players
         .add_search("greedy", "looks only at neighbouring cells", |game, _| {
             Ok(AgentPlayer::new(game.rules.clone(), Greedy::default))
@@ -45,9 +45,11 @@ pub(super) fn add(players: &mut Players<HaliteGame>) {
 fn bot_settings(given: &mut Settings) -> Result<bot::Settings> {
     let mut settings = bot::Settings::default();
     for (key, skill) in SWITCHES {
-        if given.switch(key)? == Some(false) {
-            settings = settings.without(skill);
-        }
+        settings = match given.switch(key)? {
+            Some(true) => settings.with(skill),
+            Some(false) => settings.without(skill),
+            None => settings,
+        };
     }
     let defaults: Vec<Weight> = settings.numbers().map(|number| Weight::new(number.name, 100, TUNING_STEP)).collect();
     for (number, percent) in settings.numbers().zip(given.weights(&defaults)?) {
