@@ -28,8 +28,17 @@ pub struct HexKnowledge<B = AnyBits> {
 #[derive(Clone, Debug)]
 pub struct Notes {
     winner: Option<Colour>,
-    /// Best first.
+    /// Best first. Empty stands for every legal move: none is left, or the allocator refused the list.
     moves: Line<Move>,
+}
+
+/// The `count` `moves`, or none if the allocator refuses.
+fn try_line(count: usize, moves: impl Iterator<Item = Move>) -> Line<Move> {
+    let mut line = Line::new();
+    if line.try_reserve_exact(count).is_ok() {
+        line.extend(moves);
+    }
+    line
 }
 
 /// A way for a colour to join its edges against any defence.
@@ -176,7 +185,8 @@ impl<B: Bitboard> Knowledge<Hex<B>> for HexKnowledge<B> {
         assert_eq!(rules.size(), self.rules.size(), "the knowledge was made for another board");
         // Before the swap a stone may help the opponent, and all the pruning assumes that it cannot.
         if position.swap_pending || position.winner().is_some() {
-            return Notes { winner: None, moves: rules.moves(position).into_iter().rev().collect() };
+            let moves = rules.moves(position);
+            return Notes { winner: None, moves: try_line(moves.len(), moves.into_iter().rev()) };
         }
         let (board, mover) = (&rules.board, position.mover());
         let half = budget.time_limit().map_or(*budget, |(time, clock)| budget.time(time / 2, clock));
@@ -192,7 +202,7 @@ impl<B: Bitboard> Knowledge<Hex<B>> for HexKnowledge<B> {
             }
             Verdict::Open(moves) => (None, moves),
         };
-        let mut moves: Line<Move> = rules.cells_of(set).map(Move::Place).collect();
+        let mut moves = try_line(set.count() as usize, rules.cells_of(set).map(Move::Place));
         if let Some(analyser) = &mut self.analyser {
             analyser.sum_currents(board);
             let cell_currents = &analyser.cell_currents;
@@ -219,8 +229,8 @@ impl<B: Bitboard> Knowledge<Hex<B>> for HexKnowledge<B> {
         notes.winner.map_or(Bounds::UNKNOWN, payoff)
     }
 
-    fn candidates(&self, _rules: &Hex<B>, _position: &State<B>, notes: &Notes) -> <Hex<B> as Rules>::List<Move> {
-        notes.moves.iter().copied().collect()
+    fn candidates(&self, rules: &Hex<B>, position: &State<B>, notes: &Notes) -> <Hex<B> as Rules>::List<Move> {
+        if notes.moves.is_empty() { rules.moves(position) } else { notes.moves.iter().copied().collect() }
     }
 
     /// The fewer replies a move leaves, the better.
