@@ -6,8 +6,11 @@
 //!
 //! It is expert iteration (Anthony, Tian and Barber, 2017): the player plays itself, and the network learns its visits
 //! and values. The two sides of each game have slightly different constants, so the same games tune those, by
-//! simultaneous perturbation (SPSA; Spall, 1992). It prints them for `HexGuide::tuning`. The games depend on the
-//! guide as it stands, so a run gives weights like the shipped ones, and not the same bytes.
+//! simultaneous perturbation (SPSA; Spall, 1992). It prints them, and `HexGuide::tuning` follows them loosely.
+//!
+//! The shipped weights came from these functions, run a round at a time with about the numbers of [`ROUNDS`]. The search
+//! changed between rounds, and its constants were twice set anew. So a run does not give the same bytes, and the
+//! strength of its weights has not been measured.
 
 extern crate std;
 
@@ -21,7 +24,7 @@ use search_core::{Budget, Clock, Cpu, Random, Rules};
 
 use super::fitting::{Example, VALUE_WEIGHT, backpropagate, fit, initial_weights};
 use super::layer::{LAYER_ROWS, Row, ZEROS, add_scaled, dot};
-use super::{Network, ROWS, STEP};
+use super::{LEARNED, Network, ROWS, STEP};
 use crate::analysis::Verdict;
 use crate::study::Study;
 use crate::{Hex, HexGuide, Move, Size, State};
@@ -204,22 +207,39 @@ fn losses(weights: &[Row], examples: &[Example]) -> [f32; 2] {
     each.fold([0.0; 2], |sum, loss| [sum[0] + loss[0], sum[1] + loss[1]]).map(|sum| sum / examples.len() as f32)
 }
 
-#[test]
-#[ignore = "takes about twenty minutes and rewrites the weights"]
-fn train_network() {
+/// The contents of `weights.bin` after `rounds`, which are like [`ROUNDS`].
+fn train(rounds: &[(usize, i32)], work_a_move: u64) -> Vec<u8> {
     let (mut random, mut constants) = (Random::new(1), FIRST_CONSTANTS);
     let (mut weights, mut examples, mut starts) = (initial_weights(&mut random), Vec::new(), Vec::new());
-    for (round, (pairs, steps)) in ROUNDS.into_iter().enumerate() {
+    for (round, &(pairs, steps)) in rounds.iter().enumerate() {
         starts.push(examples.len());
         for _ in 0..pairs {
-            let (hex, games) = play_pair(&weights, &mut constants, WORK_A_MOVE, &mut random);
+            let (hex, games) = play_pair(&weights, &mut constants, work_a_move, &mut random);
             examples.extend(games.iter().flat_map(|game| examples_of(&hex, game)));
         }
         println!("losses on new games {:?}\n{:?}", losses(&weights, &examples[starts[round]..]), tuning(constants));
         fit(&mut weights, &examples[starts[(round + 1).saturating_sub(WINDOW)]..], steps, LEARNING_RATE, &mut random);
     }
-    let bytes = weights.as_flattened().iter().flat_map(|weight| ((weight / STEP).round() as i16).to_le_bytes());
-    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/network/weights.bin"), Vec::from_iter(bytes)).unwrap();
+    to_bytes(&weights)
+}
+
+fn to_bytes(weights: &[Row]) -> Vec<u8> {
+    weights.as_flattened().iter().flat_map(|weight| ((weight / STEP).round() as i16).to_le_bytes()).collect()
+}
+
+#[test]
+#[ignore = "takes about twenty minutes and rewrites the weights"]
+fn train_network() {
+    let bytes = train(&ROUNDS, WORK_A_MOVE);
+    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/src/network/weights.bin"), bytes).unwrap();
+}
+
+#[test]
+fn a_short_training_gives_new_weights_in_the_shipped_format() {
+    assert_eq!(to_bytes(&Network::new(Size::default()).unwrap().weights), LEARNED);
+    let trained = train(&[(1, 1)], STUDY_COST + 20);
+    assert_eq!(trained.len(), LEARNED.len());
+    assert_ne!(trained, to_bytes(&initial_weights(&mut Random::new(1))));
 }
 
 /// Of a quick game that the shipped weights have not seen.

@@ -85,6 +85,18 @@ fn it_opens_near_the_centre() {
 }
 
 #[test]
+fn a_first_play_reduction_keeps_it_to_fewer_moves() {
+    let (hex, position) = game(7, "a2");
+    let [without, with] = [0.0, 0.5].map(|reduction| {
+        let mut player = hex.player(MEMORIES[0]).unwrap();
+        player.tuning_mut().fpu_reduction = reduction;
+        player.search(&position, &nodes(200));
+        player.root_moves().filter(|choice| choice.visits > 0).count()
+    });
+    assert!(with < without, "{with} {without}");
+}
+
+#[test]
 fn it_swaps_a_strong_opening_and_not_a_weak_one() {
     let hex = Hex::new(Size::square(7).unwrap()).with_swap(true).unwrap();
     let reply = |opening| best(&hex, &hex.parse_position(opening).unwrap(), MEMORIES[0], 4000);
