@@ -7,7 +7,7 @@ use search_core_hex::{self as hex, Colour, Hex};
 
 use crate::board::{Board, Cell, HEXAGON_ROW, Shape};
 use crate::engine::SlicedAlphaBeta;
-use crate::session::Table;
+use crate::session::GameSession;
 use crate::{Game, Opened};
 
 /// For each engine.
@@ -29,7 +29,7 @@ pub(crate) const GAMES: &[Game] = &[
 fn open_connect_four() -> Opened {
     let rules = ConnectFour::default();
     let engine = SlicedAlphaBeta::new(AlphaBeta::with_evaluator(rules, ConnectEvaluator::new(&rules), MEMORY)?);
-    Ok(Box::new(Table::new(rules, engine).with_board(connect_four_board)))
+    Ok(Box::new(GameSession::new(rules, engine).with_board(connect_four_board)))
 }
 
 fn connect_four_board(rules: &ConnectFour, state: &connect::State<u64>) -> Board<connect::Move> {
@@ -50,7 +50,7 @@ fn connect_four_board(rules: &ConnectFour, state: &connect::State<u64>) -> Board
 fn open_hex() -> Opened {
     let rules = Hex::<u128>::fitting(hex::Size::square(9)?)?;
     let engine = rules.player(MEMORY)?;
-    Ok(Box::new(Table::new(rules, engine).with_board(hex_board)))
+    Ok(Box::new(GameSession::new(rules, engine).with_board(hex_board)))
 }
 
 fn hex_board<B: Bitboard>(rules: &Hex<B>, state: &hex::State<B>) -> Board<hex::Move> {

@@ -23,7 +23,7 @@ pub struct Game {
     pub title: &'static str,
     /// The rules, in a sentence or two.
     pub help: &'static str,
-    /// Makes a [`Table`](session::Table) for it.
+    /// Makes a [`GameSession`](session::GameSession) for it.
     pub open: fn() -> Opened,
 }
 

@@ -9,7 +9,7 @@ use crate::board::Board;
 use crate::clock::BrowserClock;
 use crate::engine::Engine;
 
-/// A [`Table`] of any game. An error is a message for the page.
+/// A [`GameSession`] of any game. An error is a message for the page.
 pub trait Session {
     /// Starts again, with the person in `seat`.
     fn restart(&mut self, seat: Player, seed: u64) -> Result<(), String>;
@@ -55,7 +55,7 @@ enum Status {
 type Draw<R> = fn(&R, &<R as Rules>::State) -> Board<<R as Rules>::Move>;
 
 /// A game with its engine, and the moves so far.
-pub struct Table<R: Rules, E> {
+pub struct GameSession<R: Rules, E> {
     rules: R,
     engine: E,
     draw: Option<Draw<R>>,
@@ -69,7 +69,7 @@ pub struct Table<R: Rules, E> {
     thought: String,
 }
 
-impl<R: Notation, E: Engine<R>> Table<R, E> {
+impl<R: Notation, E: Engine<R>> GameSession<R, E> {
     /// A game that is shown as its diagram, with a button for each move.
     pub fn new(rules: R, engine: E) -> Self {
         let (state, history, dice, thought) = (rules.start(), Vec::new(), Random::new(0), String::new());
@@ -107,7 +107,7 @@ impl<R: Notation, E: Engine<R>> Table<R, E> {
     }
 }
 
-impl<R: Notation, E: Engine<R>> Session for Table<R, E> {
+impl<R: Notation, E: Engine<R>> Session for GameSession<R, E> {
     fn restart(&mut self, seat: Player, seed: u64) -> Result<(), String> {
         if seat.index() >= self.rules.players().into() {
             return Err(format!("the game has no {seat}"));

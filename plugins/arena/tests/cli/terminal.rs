@@ -79,6 +79,14 @@ fn a_puzzles_answers_have_headings() {
     assert_eq!(shown, "Length Moves\n0 -\nnone the goal cannot be reached\n");
 }
 
+#[cfg(feature = "grid")]
+#[test]
+fn a_route_that_is_cut_short_says_why() {
+    let map = "type octile\nheight 2\nwidth 4\nmap\n.@..\n....\n";
+    let shown = on_terminal("path grid - --from 0,0 --to 3,0 --nodes 1", map);
+    assert_eq!(shown, "Length\nunknown; the node budget ran out, so raise that limit\n");
+}
+
 #[cfg(feature = "onitama")]
 #[test]
 fn a_tablebases_totals_and_answers_have_headings() {

@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 use search_core::{ArrayVec, Identity, Mcts, Notation, Player, Rules};
 
 use crate::Game;
-use crate::session::Table;
+use crate::session::GameSession;
 
 pub(crate) const GAMES: &[Game] = &[Game {
     title: "Race to 20",
     help: "Choose a die of 2, 4 or 6 sides, and add its roll to the total. Whoever makes 20 or more wins.",
-    open: || Ok(Box::new(Table::new(Race, Mcts::new(Race, 1 << 20)?))),
+    open: || Ok(Box::new(GameSession::new(Race, Mcts::new(Race, 1 << 20)?))),
 }];
 
 struct Race;

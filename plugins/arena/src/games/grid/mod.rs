@@ -163,7 +163,10 @@ impl Path {
     /// What is printed for the problem on a line of this `number`.
     fn line(&self, number: Option<usize>, start: Point, answer: &Answer<Direction>, expanded: u64) -> String {
         if !self.format.json {
-            return length_text(answer);
+            return match answer {
+                Answer::Stopped(stop) if terminal::is_active() => format!("unknown; {stop}, so raise that limit"),
+                _ => length_text(answer),
+            };
         }
         let route = cells(start, answer).map(|cells| cells.iter().map(|point| [point.x, point.y]).collect::<Vec<_>>());
         let outcome = if route.is_some() { "found".into() } else { length_text(answer) };

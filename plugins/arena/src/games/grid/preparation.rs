@@ -67,7 +67,8 @@ impl<'a> Preparation<'a> {
         let may_prepare = options.search == Search::Subgoals || options.search == Search::Auto && !has_node_limit;
         // Measured in expansions of a cell: two for each cell, and for each subgoal four, and one and a half a landmark.
         let per_subgoal = 4 + u64::from(options.landmarks.unwrap_or(SUBGOAL_LANDMARKS)) * 3 / 2;
-        let break_even = 2 * cells as u64 + per_subgoal * map.subgoal_count() as u64;
+        let break_even =
+            if may_prepare { 2 * cells as u64 + per_subgoal * map.subgoal_count() as u64 } else { u64::MAX };
         Ok(Self {
             options,
             cells,
