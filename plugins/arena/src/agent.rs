@@ -71,11 +71,11 @@ impl<R: Rules + Clone> Agent<R> {
     /// [`new`](Self::new), for a caller that begins each game itself.
     pub(crate) fn build<G: Game<Rules = R>>(game: &G, spec: &PlayerSpec, options: &SearchOptions) -> Result<Self> {
         let build = || {
-            let mut settings = Settings::new(spec, options)?;
-            let engine = Players::of_game().build(&spec.name, game, &mut settings)?;
+            let (players, mut settings) = (Players::of_game(), Settings::new(spec, options)?);
+            let engine = players.build(&spec.name, game, &mut settings)?;
             let is_unaided = settings.is_outside || matches!(&*spec.name, "random" | "proof");
             let engine = if is_unaided { engine } else { game.assist(engine) };
-            let engine = Players::of_game().with_book(&spec.name, game, engine, &mut settings)?;
+            let engine = players.with_book(&spec.name, game, engine, &mut settings)?;
             settings.refuse_unread()?;
             Ok(Self { rules: game.rules().clone(), engine, settings, remaining: Duration::ZERO })
         };

@@ -11,12 +11,13 @@ use serde_json::{Map, Value};
 
 use super::best::parse_top;
 use super::status;
+use super::top::Ranking;
 use crate::engine::move_texts;
 use crate::flags::{Format, SearchOptions};
 use crate::picture::{self, Scene};
 use crate::setup::Setup;
-use crate::valuation::{Analyst, Cursor, GameCursor};
-use crate::{Game, History, MoveOf, PlayerSpec, ProgressMonitor, Result, StateOf, Verb, files, note, terminal};
+use crate::valuation::GameCursor;
+use crate::{Game, History, MoveOf, PlayerSpec, Result, StateOf, Verb, files, note, terminal};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -87,27 +88,13 @@ fn best_moves<G: Game>(
     let (view, mut values) = (rules.view(state, mover), Vec::new());
     let (moves, is_hidden) = (rules.moves(&view), view != *state);
     let mut cursor = GameCursor::new(game, view, &PlayerSpec::named("engine"), search)?;
-    for (index, label) in labels(&mut cursor, mover, count, is_hidden, search.seed)? {
+    let ranking = Ranking::new(&mut cursor, mover, count, is_hidden, search.seed)?;
+    for (index, worth) in ranking.moves {
+        // A cell has room for about four characters.
+        let label = ranking.wording.plain(worth).replace("unknown", "?").replace("~+0", "+").replace("~-0", "-");
         values.push((moves[index], label));
     }
-    Ok(values)
-}
-
-fn labels(
-    cursor: &mut dyn Cursor,
-    mover: Player,
-    count: NonZeroUsize,
-    is_hidden: bool,
-    seed: u64,
-) -> Result<Vec<(usize, String)>> {
-    let monitor = ProgressMonitor::new("ranking");
-    let mut analyst = Analyst::new(cursor, monitor.budget(), seed);
-    let (ranked, wording) = (analyst.rank(mover, count.get())?, analyst.wording);
-    // A cell has room for about four characters.
-    let label = |worth| wording.plain(worth).replace("unknown", "?").replace("~+0", "+").replace("~-0", "-");
-    let labels =
-        ranked.iter().map(|found| (found.index, label(if is_hidden { found.worth.unproven() } else { found.worth })));
-    monitor.finish().map(|()| labels.collect())
+    ranking.ending.map(|()| values)
 }
 
 /// The object that `show --json` prints, for a game with a `show` verb of its own: the fields that every game has, and

@@ -7,7 +7,7 @@ use search_core::{Player, Rules};
 use serde_json::json;
 
 use crate::flags::{Format, SearchOptions};
-use crate::valuation::{Analyst, Cursor, GameCursor};
+use crate::valuation::{Analyst, Cursor, GameCursor, Wording, Worth};
 use crate::{Error, Game, PlayerSpec, ProgressMonitor, Result, StateOf, note, terminal};
 
 pub(super) struct Top {
@@ -15,6 +15,33 @@ pub(super) struct Top {
     pub player: PlayerSpec,
     pub search: SearchOptions,
     pub format: Format,
+}
+
+/// The best few moves of a position.
+pub(super) struct Ranking {
+    /// The index of each among the legal moves, and its worth to the mover; the best first.
+    pub moves: Vec<(usize, Worth)>,
+    pub wording: Wording,
+    /// An error if a signal cut the ranking short.
+    pub ending: Result,
+}
+
+impl Ranking {
+    /// What holds for the mover's view of a game that `is_hidden` need not hold for the game, so it is called unproven.
+    pub(super) fn new(
+        cursor: &mut dyn Cursor,
+        mover: Player,
+        count: NonZeroUsize,
+        is_hidden: bool,
+        seed: u64,
+    ) -> Result<Self> {
+        let monitor = ProgressMonitor::new("ranking");
+        let mut analyst = Analyst::new(cursor, monitor.budget(), seed);
+        let (ranked, wording) = (analyst.rank(mover, count.get())?, analyst.wording);
+        let moves =
+            ranked.iter().map(|found| (found.index, if is_hidden { found.worth.unproven() } else { found.worth }));
+        Ok(Self { moves: moves.collect(), wording, ending: monitor.finish() })
+    }
 }
 
 impl Top {
@@ -25,7 +52,6 @@ impl Top {
         self.print(&mut GameCursor::new(game, view, &self.player, &self.search)?, is_hidden, out)
     }
 
-    /// What holds for the mover's view of a game that `is_hidden` need not hold for the game.
     fn print(&self, cursor: &mut dyn Cursor, is_hidden: bool, out: &mut dyn Write) -> Result {
         let mover = match cursor.turn() {
             Some(Player::CHANCE) => {
@@ -40,18 +66,13 @@ impl Top {
                 return Ok(());
             }
         };
-        let monitor = ProgressMonitor::new("ranking");
-        let mut analyst = Analyst::new(cursor, monitor.budget(), self.search.seed);
-        let ranked = analyst.rank(mover, self.count.get())?;
-        let texts: Vec<String> = ranked.iter().map(|candidate| analyst.cursor.move_text(candidate.index)).collect();
-        let wording = analyst.wording;
-        let ending = monitor.finish();
+        let Ranking { moves, wording, ending } = Ranking::new(cursor, mover, self.count, is_hidden, self.search.seed)?;
+        let texts: Vec<String> = moves.iter().map(|&(index, _)| cursor.move_text(index)).collect();
 
         let width = texts.iter().map(String::len).max().unwrap_or(0);
         let heading = format!("Value for {}", wording.name(mover));
         let mut has_estimate = false;
-        for ((rank, text), candidate) in (1..).zip(&texts).zip(ranked) {
-            let worth = if is_hidden { candidate.worth.unproven() } else { candidate.worth };
+        for ((rank, text), (_, worth)) in (1..).zip(&texts).zip(moves) {
             has_estimate |= worth.outcome().is_none();
             if self.format.json {
                 let mut object = json!({ "rank": rank, "move": text, "outcome": worth.outcome_word() });
